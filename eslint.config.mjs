@@ -11,4 +11,5 @@ export default [
   },
   // These are classic scripts, since a page that is opened from a disk may not load modules.
   { files: ["lib/{book,course}/**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["lib/book/editor.js", "lib/book/static/worker.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -21,7 +21,7 @@ def add_assets(app: Sphinx) -> None:
     app.set_html_assets_policy("always")  # Sphinx cannot see the maths inside quizzes and cards
     for sheet in ("book.css", "course.css"):
         app.add_css_file(sheet)
-    for script in ("page.js", "phone.js", "explorer.js", "print.js"):
+    for script in ("page.js", "phone.js", "explorer.js", "print.js", "python.js"):
         app.add_js_file(script, loading_method="defer")
 
 

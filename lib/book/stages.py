@@ -14,6 +14,7 @@ from lib.book import (
     links,
     paper,
     reference,
+    runtime,
     search,
     site,
 )
@@ -25,6 +26,7 @@ BEFORE_WRITING: dict[str, list[Callable[..., None]]] = {
 }
 AFTER_THE_PAGES = [
     site.copy_mathjax,
+    runtime.write_runtime,
     downloads.write_downloads,
     search.write_index,
     course.write_anki_file,

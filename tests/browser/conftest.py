@@ -44,6 +44,30 @@ def open_page(browser, site):
 
 
 @pytest.fixture(scope="module")
+def server(site):
+    with driver.served(site) as instance:
+        yield instance
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Like `open_page`, but from a server and under a sub-path, where Python can start."""
+    pages = []
+
+    def visit(name, query="", **options):
+        page = driver.watched_page(browser, server.home, **options)
+        pages.append(page)
+        page.goto(server.home + driver.built(name).relative_to(driver.SITE).as_posix() + query)
+        driver.wait_until_ready(page)
+        return page
+
+    yield visit
+    for page in pages:
+        page.close()
+    assert [problem for page in pages for problem in page.problems] == []
+
+
+@pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     with driver.jupyterlab(browser, tmp_path_factory.mktemp("lab")) as server:
         yield server

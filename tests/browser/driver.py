@@ -6,8 +6,11 @@ import secrets
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import nbformat
@@ -48,6 +51,31 @@ def source_of(name):
 
 def built(name):
     return SITE / source_of(name).relative_to(ROOT).with_suffix(".html")
+
+
+class UnderSubPath(SimpleHTTPRequestHandler):
+    """Serves only below a folder's name, as GitHub Pages does, and lists what it is asked for."""
+
+    PREFIX = "/some/book"
+
+    def translate_path(self, path):
+        self.server.requests.append(f"{self.command} {path}")
+        inside = path.startswith(self.PREFIX + "/")
+        return super().translate_path(path.removeprefix(self.PREFIX) if inside else "/absent")
+
+    def log_message(self, *details):
+        pass
+
+
+@contextmanager
+def served(folder, handler=UnderSubPath):
+    """A server on loopback, with the site's address as `home` and a list of its `requests`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
+        server.home = f"http://127.0.0.1:{server.server_port}{handler.PREFIX}/"
+        server.requests = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 def watched_page(browser, home, **options):

@@ -1,0 +1,2 @@
+// The code editor. The build bundles this file with CodeMirror.
+export { EditorView } from "@codemirror/view";
