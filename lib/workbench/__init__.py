@@ -55,7 +55,7 @@ def workbench(path: str | Path = FILES / "penguins.csv", **choices: Any) -> None
     draw.__doc__ = views.ALT
     draw.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     display(
-        {"text/html": views.what_was_read(analysis.table), "text/plain": analysis.table.path.name},
+        {"text/html": views.what_was_read(analysis.table), "text/plain": analysis.table.name},
         raw=True,
     )
     explore(draw, **controls)

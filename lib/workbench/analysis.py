@@ -132,7 +132,7 @@ class Analysis:
 
     def code(self, choices: Choices) -> str:
         """A script that gives the same labels as `run`."""
-        c, path = choices, self.table.path
+        c, path = choices, self.table.path or Path()
         metric, density = f"metric={c.metric!r}", f"min_samples={c.min_samples}"
         call = {
             "dbscan": f"DBSCAN(eps={c.eps}, {density}, {metric}).fit(X).labels_",

@@ -259,19 +259,14 @@ class Workbench(w.VBox):
         table = self.result.table
         self.saved.value = "<p>Saving…</p>"
         try:
-            folder = own_folder() if table.path.parent == FILES else table.path.parent
+            beside = table.default_output().parent
+            folder = own_folder() if beside == FILES else beside
             name = Path(self.target.value.strip() or table.default_output().name).expanduser()
             path = table.save(self.result.labels, self.result.rows.index, folder / name)
         except (ValueError, OSError) as error:
             self.saved.value = views.alert(f"Nothing was saved. {error}")
             return
         self.saved.value = f'<p role="status">Saved <b>{escape(str(path.absolute()))}</b></p>'
-        if path.suffix.lower() == ".xlsx" and table.sheet.workbook:
-            self.saved.value += "<p>In the copy, formulas are values and charts are left out.</p>"
-        elif path.suffix.lower() != ".xlsx" and table.sheet.has_formulas():
-            self.saved.value += views.alert(
-                "Formula-like text got a leading '. An .xlsx needs none."
-            )
 
 
 def _heading(text: str) -> w.HTML:

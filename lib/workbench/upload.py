@@ -7,8 +7,8 @@ from typing import Any
 import anywidget
 import traitlets
 
+from lib.data.tables.saving import write_new
 from lib.data.tables.sheets import MAX_BYTES, require_size
-from lib.data.tables.table import write_new
 
 
 class Upload(anywidget.AnyWidget):

@@ -184,13 +184,11 @@ def what_was_read(table: Table) -> str:
     ]
     top = frame.head(3).astype(object).fillna("").to_numpy()
     header = f", named in row {table.header_row}" * bool(table.header_row)
-    found = (
-        f"{len(frame):,} rows and {table.frame.shape[1]:,} columns{header} ({table.sheet.origin})."
-    )
+    found = f"{len(frame):,} rows and {table.frame.shape[1]:,} columns{header} ({table.origin})."
     notes = "".join(map(alert, [*table.cautions, *list(table.strays.values())[:5]]))
     return (
         f'<div class="tex2jax_ignore mathjax_ignore">'
-        f"<p><b>{escape(table.path.name)}</b>: {escape(found)}</p>"
+        f"<p><b>{escape(table.name)}</b>: {escape(found)}</p>"
         f"{notes}{_html_table(frame.columns, [kinds, *top])}</div>"
     )
 

@@ -211,7 +211,7 @@ def test_an_ambiguous_number_is_never_guessed(file, content):
         ("n,day,x\n,date,cm\na,Mon,1\nb,Tue,3\n", "Row 2 is left out as units", [1, 3]),
         ("n,x\na,1\nb,3\nMean,2\n", "Row 4 is left out as totals", [1, 3]),
         ("n,x\na,1\nb,3\nc,5\n,9\n", "Row 5 is left out as totals", [1, 3, 5]),
-        ("n,x\nBP,1\nShell,3\nTotal,9\n", "Row 4, 'Total', is kept as data", [1, 3, 9]),
+        ("n,x\nBP,1\nShell,3\nTotal,9\n", "Row 4 is kept as data", [1, 3, 9]),
         (",x,y\na,ill,ill\nb,3,4\nc,5,6\n", "'ill' in row 2", ["ill", "3", "5"]),
         ("By,Anne,Lee\nn,x,y,z\na,1,2,3\nb,4,5,6\n", "Row 2 is taken to name", [1, 4]),
         ("n,x\n\na,1\nb,oops\nc,3\n", "'x'.*'oops' in row 4", ["1", "oops", "3"]),
@@ -247,7 +247,6 @@ def test_a_file_without_a_header_loses_no_row(file):
         ('n,x\nLee,1\n"Smith,2\nKim,3\n', "a.csv", "Row 3.*quotation mark"),
         ("x\n1,234\n2,345\n", "a.csv", "could be 1234 or 1.234"),
         ("x,y\n1,2\n", "a.xlsx", "no workbook"),
-        ("x,y\n1,2\n", "a.xls", "Save a.xls as"),
     ],
 )
 def test_what_cannot_be_read_safely_is_refused(file, content, name, message):

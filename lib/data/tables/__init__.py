@@ -1,5 +1,14 @@
-"""The reader of your own file: `sheets` gives cells, `header_and_body` rows, `columns` numbers."""
+"""The reader of your own file.
 
+`text` and `workbooks` give a `Sheet` of cells, `layout` and `totals` find its rows of data, and
+`columns` their numbers. `Table` joins these steps, and `saving` writes the labels back.
+"""
+
+from lib.data.tables.columns import AmbiguousDecimal, Column
+from lib.data.tables.saving import write_new
+from lib.data.tables.sheets import MAX_BYTES, TooLarge
 from lib.data.tables.table import Table, read_table
+from lib.data.tables.workbooks import sheet_names
 
-__all__ = ["Table", "read_table"]
+__all__ = ["MAX_BYTES", "AmbiguousDecimal", "Column", "Table", "TooLarge"]
+__all__ += ["read_table", "sheet_names", "write_new"]

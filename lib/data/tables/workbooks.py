@@ -1,0 +1,131 @@
+"""A workbook's sheet as cells."""
+
+import io
+import re
+import zipfile
+from typing import Any
+from xml.etree import ElementTree
+
+from lib.data.tables.columns import is_number
+from lib.data.tables.sheets import (
+    KINDS,
+    MAX_CELLS,
+    SPARE_ROWS,
+    Sheet,
+    require_rows,
+    require_size,
+    sheet_of_values,
+)
+
+ZIP, OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+UNWORKED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")  # a formula that has no stored value
+
+
+def is_workbook(content: bytes, name: str = "") -> bool:
+    """The content decides, since many a file called .xls is text."""
+    return content.startswith((ZIP, OLD_EXCEL)) or name.lower().endswith((".xlsx", ".xlsm"))
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """A workbook's visible sheets of cells; none for any other file."""
+    try:
+        return _open(content, "")[1] if is_workbook(content) else []
+    except ValueError:
+        return []
+
+
+def read_workbook(content: bytes, file: str, name: str | None, max_rows: int | None) -> Sheet:
+    book, names = _open(content, file)
+    if name is not None and name not in book.sheet_names:
+        raise ValueError(f"{file} has no sheet {name!r}. Choose one of {names}.")
+    pages = [_page(book, file, each) for each in (names if name is None else [name])]
+    # The first that is not small beside the others, as a cover or a summary would be.
+    sizes = [_count_numbers(page) for page in pages]
+    page = next(page for page, size in zip(pages, sizes) if 2 * size >= max(sizes))
+    require_size(n_cells=(page.total_height + 1) * (page.total_width + 1))
+    require_rows(page.height - SPARE_ROWS, max_rows)
+    rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+    values = [[getattr(cell, "value", cell) for cell in row] for row in rows]  # #DIV/0! as text
+    if part := sheet_part(content, page.name):
+        _restore_zeros(values, content, page.name)
+    sheet = sheet_of_values(values, f"sheet {page.name!r}")
+    sheet.name, sheet.names = page.name, names
+    if others := [other.name for other in pages if other is not page and other.height]:
+        sheet.doubts.append(f"The sheet {page.name!r} is read. For one of {others}, give sheet.")
+    if part and UNWORKED.search(zipfile.ZipFile(io.BytesIO(content)).read(part)):
+        sheet.doubts.append(
+            f"The sheet {page.name!r} has formulas with no stored value, which are read as empty. "
+            "Open the file in a spreadsheet and save it again."
+        )
+    return sheet
+
+
+def all_values(content: bytes) -> dict[str, list[list[Any]]]:
+    """The rows of each visible sheet."""
+    book, names = _open(content, "The file")
+    pages = [_page(book, "The file", name) for name in names]
+    require_size(n_cells=sum((page.total_height + 1) * (page.total_width + 1) for page in pages))
+    return {page.name: page.to_python(skip_empty_area=False) for page in pages}
+
+
+def sheet_part(content: bytes, name: str) -> str | None:
+    """Where a sheet lies inside an .xlsx or .xlsm file; None for any other kind of workbook."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    except (zipfile.BadZipFile, KeyError):
+        return None
+    entry = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == name)
+    key = next(value for attribute, value in entry.items() if attribute.endswith("}id"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _open(content: bytes, file: str) -> tuple[Any, list[str]]:
+    import python_calamine as calamine
+
+    try:
+        if content.startswith(ZIP):  # a cell's markup is about five times as long as its text
+            parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
+            require_size(sum(part.file_size for part in parts) // 5)
+        book = calamine.load_workbook(io.BytesIO(content))
+    except (zipfile.BadZipFile, calamine.CalamineError):
+        raise ValueError(
+            f"{file} is damaged, locked with a password, or no workbook. {KINDS}"
+        ) from None
+    wanted = calamine.SheetTypeEnum.WorkSheet, calamine.SheetVisibleEnum.Visible
+    names = [each.name for each in book.sheets_metadata if (each.typ, each.visible) == wanted]
+    if not names:
+        raise ValueError(f"{file} has only charts or hidden sheets, and no visible sheet of cells.")
+    return book, names
+
+
+def _page(book: Any, file: str, name: str) -> Any:
+    from python_calamine import CalamineError
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as error:
+        require_size(n_cells=(MAX_CELLS + 1) * ("limit" in str(error)))
+        raise ValueError(f"The sheet {name!r} of {file} cannot be read: {error}.") from None
+
+
+def _restore_zeros(values: list[list[Any]], content: bytes, name: str) -> None:
+    """Under the format 000, 7 is the identifier 007. Only openpyxl tells a cell's format."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    styles = archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else b""
+    if re.search(rb'formatCode="000+"', styles):
+        import openpyxl
+
+        page = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)[name]
+        page.reset_dimensions()
+        for cell in (cell for row in page.rows for cell in row if type(cell.value) is int):
+            if re.fullmatch("000+", zeros := cell.number_format):
+                values[cell.row - 1][cell.column - 1] = str(cell.value).zfill(len(zeros))
+
+
+def _count_numbers(page: Any) -> float:
+    """About how many numbers a sheet holds, to judge by its first rows."""
+    top = page.to_python(nrows=50)
+    return sum(is_number(str(cell)) for row in top for cell in row) * max(page.height / 50, 1)
