@@ -10,6 +10,6 @@ export default [
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
   // These are classic scripts, since a page that is opened from a disk may not load modules.
-  { files: ["lib/{book,course}/**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["lib/{book,course,frontend}/**/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["lib/book/editor.js", "lib/book/static/worker.js"], languageOptions: { sourceType: "module" } },
 ];

@@ -8,20 +8,31 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from lib.book import LIB
+
 MATHJAX_SCRIPT = "tex-chtml-full.js"
 MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
 
 def configure(app: Sphinx, config: Config) -> None:
-    config.html_static_path.append(str(Path(__file__).parent / "static"))
+    config.html_static_path.append(str(LIB / "book" / "static"))
+    config.html_static_path += [str(LIB / "frontend" / name) for name in ("view.js", "view.css")]
     config.mathjax_path = f"mathjax/{MATHJAX_SCRIPT}"
 
 
 def add_assets(app: Sphinx) -> None:
     app.set_html_assets_policy("always")  # Sphinx cannot see the maths inside quizzes and cards
-    for sheet in ("book.css", "course.css"):
+    for sheet in ("book.css", "course.css", "view.css"):
         app.add_css_file(sheet)
-    for script in ("page.js", "phone.js", "explorer.js", "print.js", "python.js"):
+    for script in (
+        "page.js",
+        "phone.js",
+        "explorer.js",
+        "print.js",
+        "python.js",
+        "view.js",
+        "apps.js",
+    ):
         app.add_js_file(script, loading_method="defer")
 
 

@@ -1,7 +1,8 @@
 """Figures and explorers. Each figure function takes the Axes to draw on."""
 
+from lib.frontend.colours import INK, MUTED, PALETTE, colour, matched
 from lib.show.captions import caption
-from lib.show.colouring import matched, steady, steady_cuts, together
+from lib.show.colouring import steady, steady_cuts, together
 from lib.show.density import condensed_tree, k_distance_plot, links, reachability_plot
 from lib.show.explorer import explore
 from lib.show.gallery import territories
@@ -9,7 +10,7 @@ from lib.show.images import make_outputs_comparable
 from lib.show.listings import source, table
 from lib.show.maps import coast
 from lib.show.points import arrows, discs, kinds_legend, matrix, number_line, scatter, spokes
-from lib.show.style import INK, MUTED, PALETTE, colour, legend, panels
+from lib.show.style import legend, panels
 from lib.show.trees import dendrogram, heat_map
 
 __all__ = [

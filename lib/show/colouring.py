@@ -1,4 +1,4 @@
-"""Which cluster gets which colour.
+"""Colours for several labellings of the same points.
 
 Figures draw label i in colour i % 9, so clusters are coloured by renumbering them. The result
 depends on which rows go together and never on the numbers that they came with. Two clusters may
@@ -14,11 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, triu
 
+from lib.frontend.colours import CLEAREST_FIRST, COLOURS, largest_first, painted
 from lib.show.neighbours import nearness, picture_of
-from lib.show.style import PALETTE
 
-COLOURS = len(PALETTE)
-CLEAREST_FIRST = [0, 1, 2, 3, 7, 5, 4, 6, 8]  # the second and third blues wait until needed
 LOOKALIKES = [(0, 4), (0, 6), (1, 5), (1, 8), (5, 8)]  # the blues; orange, vermilion and olive
 
 
@@ -48,10 +46,10 @@ def together(
     if isinstance(labellings, Mapping):
         results = together(labellings.values(), X, groups=groups, order=order, on_globe=on_globe)
         return dict(zip(labellings, results))
-    given = [_largest_first(labels) for labels in labellings]
+    given = [largest_first(labels) for labels in labellings]
     if not given:
         return []
-    everything = given if groups is None else [*given, _largest_first(groups)]
+    everything = given if groups is None else [*given, largest_first(groups)]
     lengths = {np.shape(rows)[0] for rows in (*everything, X, order) if rows is not None}
     if len(lengths) > 1:
         raise ValueError(f"These describe {sorted(lengths)} rows; give the same rows throughout.")
@@ -76,32 +74,7 @@ def together(
             shade = min(CLEAREST_FIRST, key=lambda shade: (clash[shade], uses[shade]))
             shades[family] = shade
             uses[shade] += 1
-    return [_painted(labels, shades[family]) for labels, family in zip(given, families)]
-
-
-def matched(labels: ArrayLike, groups: ArrayLike) -> np.ndarray:
-    """Renumber clusters so that each takes the colour of the fixed group that it most resembles.
-
-    The largest choose first, and the rest get the spare colours. A cluster made of several
-    groups takes the lowest-numbered of its main ones. This sees one labelling and no positions:
-    for several of the same points, or for more than nine clusters, use `together`.
-
-    >>> matched([0, 0, 1, 1, -1], groups=[2, 2, 0, 0, 0]).tolist()
-    [2, 2, 0, 0, -1]
-    """
-    labels, groups = _largest_first(labels), np.asarray(groups)
-    shades = np.full(labels.max(initial=-1) + 1, -1)
-    for cluster in range(len(shades)):
-        shared = np.bincount(groups[(labels == cluster) & (groups >= 0)], minlength=1)
-        main = np.argmax(2 * shared > shared.max()) % COLOURS
-        if shared.any() and main not in shades:
-            shades[cluster] = main
-    uses, reserved = Counter(shades.tolist()), groups.max(initial=-1)
-    for cluster in np.flatnonzero(shades < 0).tolist():
-        shade = min(CLEAREST_FIRST, key=lambda shade: (uses[shade], shade <= reserved))
-        shades[cluster] = shade
-        uses[shade] += 1
-    return _painted(labels, shades)
+    return [painted(labels, shades[family]) for labels, family in zip(given, families)]
 
 
 def steady(labels: ArrayLike) -> np.ndarray:
@@ -124,20 +97,6 @@ def steady_cuts(cuts: Iterable[ArrayLike]) -> dict[int, np.ndarray]:
     seen: dict[int, int] = {}
     relabelled = [[seen.setdefault(row, len(seen)) for row in steady(cut)] for cut in cuts]
     return {len(set(labels)): np.array(labels) for labels in relabelled}
-
-
-def _largest_first(labels: ArrayLike) -> np.ndarray:
-    """Number the clusters from 0 by falling size, and equal ones by their first rows."""
-    labels = np.asarray(labels)
-    if labels.ndim != 1:
-        raise ValueError("A labelling has one label for each row. Put a lone labelling in a list.")
-    clustered = labels >= 0
-    _, first_rows, cluster, sizes = np.unique(
-        labels[clustered], return_index=True, return_inverse=True, return_counts=True
-    )
-    result = np.full(len(labels), -1)
-    result[clustered] = np.argsort(np.lexsort((first_rows, -sizes)))[cluster]
-    return result
 
 
 def _families(labellings: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
@@ -176,12 +135,3 @@ def _clashes(rivals: dict[int, float], shades: np.ndarray) -> np.ndarray:
             if clash[twin] == 1:  # a like colour next door is as bad as the same four doors away
                 clash[shade] = max(clash[shade], 1 / 4)
     return clash
-
-
-def _painted(labels: np.ndarray, shades: np.ndarray) -> np.ndarray:
-    """Labels that are drawn in the given shades, and differ even where the shades do not."""
-    numbers = np.append(shades, -1)  # noise looks up the last place
-    for shade in range(COLOURS):
-        wearers = np.flatnonzero(shades == shade)
-        numbers[wearers] += COLOURS * np.arange(len(wearers))
-    return numbers[labels]

@@ -8,9 +8,10 @@ import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.patches import FancyBboxPatch
 
+from lib.frontend.colours import INK, MUTED, colour
 from lib.show.audience import building
 from lib.show.images import with_fingerprint
-from lib.show.style import INK, MUTED, colour, panels
+from lib.show.style import panels
 
 WIDTH, HEIGHT = 0.88, 0.62  # of a box, where columns and rows are 1 apart
 

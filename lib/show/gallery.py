@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from lib.show.style import INK
+from lib.frontend.colours import INK
 
 
 def territories(ax: Axes, centres: ArrayLike) -> None:

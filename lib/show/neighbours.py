@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
 from lib.data.globe import unit_vectors
-from lib.show.style import PALETTE
+from lib.frontend.colours import PALETTE
 
 NEAREST = 3 * len(PALETTE)  # clusters beyond so many others may as well share a colour
 MOST_MEASURED = 2_000  # more points are thinned to about this many

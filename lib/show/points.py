@@ -10,8 +10,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
+from lib.frontend.colours import INK, MUTED, PALETTE, colour
 from lib.show.quick_axes import label_ticks
-from lib.show.style import INK, MUTED, PALETTE, colour, legend
+from lib.show.style import legend
 
 MARKERS = {"core": "o", "border": "^", "noise": "x"}
 

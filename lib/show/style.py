@@ -1,4 +1,4 @@
-"""The book's look: its colours, and figures made of equal panels."""
+"""The book's look: figures made of equal panels."""
 
 import math
 from typing import Any
@@ -7,33 +7,14 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from lib.frontend.colours import PALETTE
 from lib.show.quick_axes import QuickAxes
-
-# Okabe and Ito's colours for colour-blind readers, with wine, indigo and olive for their yellow.
-PALETTE = [
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#332288",
-    "#882255",
-    "#999933",
-]
-INK = "#222222"
-MUTED = "#8a8a8a"
 
 
 class Panels(Figure):
     """A figure of equal cells, which a narrow page can cut apart and stack."""
 
     columns = rows = count = 1
-
-
-def colour(label: int) -> str:
-    """The colour of a cluster; grey for noise."""
-    return MUTED if label < 0 else PALETTE[label % len(PALETTE)]
 
 
 def panels(

@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from lib.data.distances import Space
 from lib.data.parameters import whole_number
+from lib.frontend.colours import INK, PALETTE
+from lib.frontend.layouts import height_for, node_shades, skeleton
 from lib.hierarchy import Tree
 from lib.show.quick_axes import label_ticks
-from lib.show.style import INK, PALETTE, colour
 
 MOST_TIPS = 5_000
 
@@ -48,28 +49,19 @@ def dendrogram(
     if labels is None and (k is not None or height is not None):
         labels = tree.cut(k, height=height)
     count = _tips_for(tree, labels) if truncate is None else whole_number("truncate", truncate)
-    hidden = max(n - count, 0)  # merges too low to be shown
-    children = tree.children[hidden:]
-    tips = children[children < n + hidden] if len(children) else np.array([2 * n - 2])
     if order is not None and not np.array_equal(np.sort(order), np.arange(n)):
         raise ValueError(f"order must list each row from 0 to {n - 1} once.")
-    place_of_row = np.argsort(tree.leaf_order if order is None else order)
-    tips = tips[np.argsort(place_of_row[tree.leaf_order[tree.places[tips]]])]
-
-    x, y = np.zeros(2 * n - 1), np.concatenate([np.zeros(n + hidden), tree.heights[hidden:]])
-    x[tips] = np.arange(len(tips))
-    for node, (a, b) in enumerate(children.tolist(), start=n + hidden):
-        x[node] = (x[a] + x[b]) / 2
+    tips, x, y, elbows = skeleton(tree, count, order)
+    hidden = n - len(tips)  # merges too low to be shown
     xy = slice(None, None, -1 if horizontal else 1)
-    shades = _shades(tree, labels)
+    shades = node_shades(tree, labels)
 
-    # One elbow for each branch: up from the child, then across to the middle of the merge.
-    child = tree.children[hidden : None if merges is None else whole_number("merges", merges, 0)]
-    child, parent = child.ravel(), n + hidden + np.arange(child.size) // 2
-    elbows = np.array([[x[child], y[child]], [x[child], y[parent]], [x[parent], y[parent]]])
-    falls = y[parent] < y[child]
+    if merges is not None:
+        elbows = elbows[: 2 * max(whole_number("merges", merges, 0) - hidden, 0)]
+    parent = n + hidden + np.arange(len(elbows)) // 2
+    falls = elbows[:, 1, 1] < elbows[:, 0, 1]
     branches = LineCollection(
-        list(elbows.transpose(2, 0, 1)[..., xy]),
+        list(elbows[..., xy]),
         colors=shades[parent].tolist(),
         linewidths=float(np.clip(12 / np.sqrt(len(tips)), 0.5, 1.7)),
         linestyles=[":" if down else "-" for down in falls] if falls.any() else "-",
@@ -79,7 +71,7 @@ def dendrogram(
     top = 1.1 * (y.max() or 1)
     dotted, size = tips, 5 if len(tips) <= 20 else 3
     if len(tips) > 70:  # too many for a dot each, so keep those of clusters too low to be seen
-        whole = children[shades[n + hidden :] == INK].ravel()
+        whole = tree.children[hidden:][shades[n + hidden :] == INK].ravel()
         dotted = whole[np.isin(shades[whole], PALETTE) & (y[whole] < 0.01 * top)]
         size = 4 if len(dotted) <= 70 else 2
     for shade in np.unique(shades[dotted]):
@@ -87,7 +79,7 @@ def dendrogram(
         dots: dict[str, Any] = {"marker": "o", "ms": size, "ls": ""}
         ax.add_line(Line2D(*(spots, 0 * spots)[xy], color=shade, clip_on=False, **dots))
 
-    line = height if k is None else _height_for(tree, k)
+    line = height if k is None else height_for(tree, k)
     if line is not None:
         (ax.axvline if horizontal else ax.axhline)(line, color=INK, linestyle="--", linewidth=1)
     if horizontal:
@@ -137,24 +129,6 @@ def _tips_for(tree: Tree, labels: ArrayLike | None) -> int:
     if tree.n_leaves <= MOST_TIPS:
         return tree.n_leaves
     return 30 if labels is None else int(np.clip(len(np.unique(labels)), 30, MOST_TIPS))
-
-
-def _shades(tree: Tree, labels: ArrayLike | None) -> np.ndarray:
-    """Each node's colour: its cluster's if all its leaves share a label, otherwise ink."""
-    if labels is None:
-        return np.full(len(tree.sizes), INK)
-    in_order = np.asarray(labels)[tree.leaf_order]
-    changes = np.cumsum(np.diff(in_order, prepend=in_order[0]) != 0)
-    pure = changes[tree.places] == changes[tree.places + tree.sizes - 1]
-    shades = np.array([*PALETTE, colour(-1)])[np.where(in_order < 0, -1, in_order % len(PALETTE))]
-    return np.where(pure, shades[tree.places], INK)
-
-
-def _height_for(tree: Tree, k: int) -> float | None:
-    """The middle of the range of heights that give k clusters, if any do."""
-    levels = np.maximum.accumulate(np.concatenate([[0], tree.heights]))
-    middle = float(levels[-k] + (levels[-k + 1] if k > 1 else 1.1 * levels[-1])) / 2
-    return middle if tree.cut(height=middle).max() + 1 == k else None
 
 
 def _name_ticks(ax: Axes, axis: Any, names: Sequence[Any]) -> None:

@@ -121,7 +121,9 @@ class Explorer {
 
   save() {
     dropUnsaved();
-    history.replaceState(null, "", this.address());
+    // A playground keeps its points in the address too.
+    const others = location.search.split(/[?&]/).filter((entry) => entry.startsWith("playground-"));
+    history.replaceState(null, "", this.address().replace("#", ["", ...others].join("&") + "#"));
   }
 
   async share(event) {
@@ -130,7 +132,7 @@ class Explorer {
     this.save();
     const notice = this.root.querySelector(".actions [role=status]");
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(this.link.href);
       notice.textContent = "Copied.";
     } catch {
       notice.textContent = "Copy it from the address bar."; // plain http has no clipboard

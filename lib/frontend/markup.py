@@ -1,0 +1,68 @@
+"""HTML and SVG from Python. A string is text, and is escaped, unless it is marked as `Html`."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+from typing import Any
+
+VOID = {"input", "br", "hr"}
+
+
+class Html(str):
+    """Markup that is safe to put in a page as it is."""
+
+
+def joined(*pieces: Any) -> Html:
+    """Markup, text and iterables of them, one after another. None and False are left out."""
+    parts = []
+    for piece in pieces:
+        if isinstance(piece, Iterable) and not isinstance(piece, str):
+            parts.append(joined(*piece))
+        elif piece is not None and piece is not False:
+            parts.append(piece if isinstance(piece, Html) else Html(escape(str(piece))))
+    return Html("".join(parts))
+
+
+def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
+    """An element. Write ``class_`` for class and ``aria_label`` for aria-label.
+
+    >>> tag("p", "a < b", tag("b", 1), class_="note", hidden=False)
+    '<p class="note">a &lt; b<b>1</b></p>'
+    """
+    opening = element + "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
+        for name, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return Html(f"<{opening}>" if element in VOID else f"<{opening}>{joined(children)}</{element}>")
+
+
+def button(name: str, label: Any, **attributes: Any) -> Html:
+    """Sends a "press" event."""
+    return tag("button", label, type="button", name=name, **attributes)
+
+
+def field(label: str, control: Html, *after: Any) -> Html:
+    return tag("label", tag("span", label), control, *after, class_="field")
+
+
+def slider(name: str, label: str, value: float, low: float, high: float, step: float) -> Html:
+    """Sends a "set" event as it moves. The other fields do so when a change is complete."""
+    control = tag("input", type="range", name=name, min=low, max=high, step=step, value=value)
+    return field(label, control, tag("span", f"{value:g}", class_="reading", aria_hidden="true"))
+
+
+def menu(name: str, label: str, value: Any, options: Iterable[Any] | Mapping[Any, str]) -> Html:
+    """`options` lists the values, or maps each to its words."""
+    words = options if isinstance(options, Mapping) else {option: option for option in options}
+    items = (tag("option", words[key], value=key, selected=key == value) for key in words)
+    return field(label, tag("select", items, name=name))
+
+
+def text_box(name: str, label: str, value: str, **attributes: Any) -> Html:
+    plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
+    return field(label, tag("input", type="text", name=name, value=value, **plain, **attributes))
+
+
+def alert(message: str) -> Html:
+    """Something that the reader must not miss; nothing, if there is no message."""
+    return joined(message and tag("p", message, role="alert"))
