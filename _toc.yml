@@ -29,6 +29,7 @@ parts:
       - file: chapters/5-practice/16-your-data
   - caption: Appendices
     chapters:
+      - file: chapters/appendices/playground
       - file: chapters/appendices/flashcards
       - file: chapters/appendices/glossary
       - file: chapters/appendices/conventions

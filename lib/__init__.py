@@ -22,5 +22,6 @@ __getattr__, __dir__, __all__ = lazy_names(
         "HDBSCAN": "lib.engine.estimators",
         "read_table": "lib.data.tables",
         "explore": "lib.show",
+        "playground": "lib.playgrounds",
     },
 )

@@ -1,0 +1,86 @@
+"""Every method of the book on the same points."""
+
+from typing import Any
+
+import numpy as np
+
+from lib import dbscan, diana, hdbscan, linkage, optics
+from lib.data import shapes
+from lib.frontend import charts
+from lib.frontend.colours import matched
+from lib.hierarchy.rules import RULES
+from lib.playgrounds.base import Picture, Playground, counted, sizes_of
+from lib.playgrounds.board import Menu, Slider
+from lib.playgrounds.challenge import Challenge
+
+METHODS = [*RULES, "DIANA", "DBSCAN", "OPTICS", "HDBSCAN"]
+ALWAYS_SHOWN = [method for method in METHODS if method not in ("weighted", "median")]
+MOONS, SIDES = shapes.moons(60, spread=0.03)
+OPENING = MOONS * 3 + (3.5, 2.8)
+
+
+def clustered(X: np.ndarray, method: str, k: int, eps: float, min_samples: int) -> tuple:
+    """The labels, and DBSCAN's core rows."""
+    if method == "DBSCAN":
+        return dbscan(X, eps, min_samples, "euclidean")[:2]
+    if method == "OPTICS":
+        return optics(X, min_samples, "euclidean").cut(eps), None
+    if method == "HDBSCAN":
+        return hdbscan(X, max(min_samples, 2), min_samples, "euclidean").labels, None
+    tree = diana(X, "euclidean") if method == "DIANA" else linkage(X, method, "euclidean")
+    return tree.cut(k=min(k, len(X))), None
+
+
+def only_single_is_fooled(X: np.ndarray, method: str, **settings: Any) -> bool:
+    def keeps_the_moons(method: str) -> bool:
+        return np.array_equal(clustered(X, method, **settings)[0][: len(SIDES)], SIDES)
+
+    return keeps_the_moons("DBSCAN") and not keeps_the_moons("single")
+
+
+class Methods(Playground):
+    """Two interlocking half moons, clustered by nine methods side by side. Single linkage and the
+    density methods follow the moons, and the others cut across them."""
+
+    opening = OPENING.tolist()
+    shapes = {**Playground.shapes, "": "two moons, 60 points"}
+    controls = {
+        "method": Menu("large panel", "DBSCAN", METHODS),
+        "k": Slider("k", 2, 1, 9),
+        "eps": Slider("eps", 0.8, 0.1, 3, 0.05),
+        "min_samples": Slider("MinPts", 4, 1, 12),
+    }
+    challenges = [
+        Challenge(
+            "Leave the sliders alone, and add one point so that single linkage loses the two "
+            "moons while DBSCAN keeps them.",
+            only_single_is_fooled,
+            "Single linkage must put every point in a cluster, so a far stray uses up one of its "
+            "two. DBSCAN calls the stray noise.",
+            may_add=1,
+            keeping=["k", "eps", "min_samples"],
+            added=[(9.6, 6.7)],
+        )
+    ]
+
+    def draw(self, X: np.ndarray, method: str, **settings: Any) -> Picture:
+        results = {name: clustered(X, name, **settings) for name in {method, *ALWAYS_SHOWN}}
+        labels, core = results[method]
+        shades = self.steady(labels)
+        kinds = None if core is None else charts.kinds_of(labels, core)
+        small = [
+            self.thumbnail(
+                _title(name), matched(results[name][0], shades), charts.kinds_of(*results[name]), 3
+            )
+            for name in ALWAYS_SHOWN
+        ]
+        count, noise = int(labels.max()) + 1, int(np.sum(labels < 0))
+        caption = f"{_title(method)} finds {counted(count, 'cluster')}"
+        caption += f", of size {sizes_of(labels)}" * bool(count) + f", and {noise} noise" * bool(
+            noise
+        )
+        return Picture([[self.canvas(_title(method), shades, kinds)], small], caption + ".")
+
+
+def _title(method: str) -> str:
+    return method[0].upper() + method[1:]
