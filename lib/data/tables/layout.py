@@ -6,194 +6,188 @@ from itertools import islice
 
 import numpy as np
 
-from lib.data.tables.columns import MISSING, as_lines, is_number, is_word
-from lib.data.tables.sheets import Sheet
+from lib.data.tables.numerals import MISSING, as_lines, is_number, is_word
+from lib.data.tables.sheets import NO_DATA, Sheet
 from lib.data.tables.text import COMMENT
 
-RULE = re.compile(r"[-=_+:|─ ]*[-=_─]{3}[-=_+:|─ ]*")
-YEAR = re.compile(r"(18|19|20)\d\d")
+RULE = re.compile(r"(?=.*[-=_─]{3})[-=_─+:| ]*")
 NOTE = re.compile(r"[^\W\d][\w ]*:( |$)|[*†©]|[(\[]\w[)\]]")
+YEAR = re.compile(r"(18|19|20)\d\d")
 
 
-def matching(cells: np.ndarray, pattern: str) -> list[int]:
-    """The places of the cells that begin with this pattern, in any case."""
-    lines, places, place, end = "\n" + as_lines(cells.tolist()).lower(), [], -1, 0
-    for match in re.finditer(rf"\n(?={pattern})", lines, re.MULTILINE):
-        place, end = place + lines.count("\n", end, match.end()), match.end()
-        places.append(place)
-    return places
+def matching(cells: np.ndarray, patterns: list[str]) -> list[int]:
+    """The places of the cells that hold a pattern, in any case. A line break stands before each."""
+    lines, places, place, end = "\n" + as_lines(cells.tolist()).lower(), set(), -1, 0
+    for start in sorted(m.start() for p in patterns for m in re.finditer(p, lines, re.MULTILINE)):
+        place, end = place + lines.count("\n", end, start + 1), start + 1
+        places.add(place)
+    return sorted(places)
 
 
 class Layout:
-    """The header, and the rows that are plainly no data. Rows are counted from 1."""
+    """The header, and the rows that by their look are no data. Rows are counted from 1."""
 
     def __init__(self, sheet: Sheet, header: int | None, missing: Collection[str]) -> None:
-        self.sheet, self.missing = sheet, missing
-        self.doubts: list[str] = []
+        self.sheet, self.missing = sheet, {*MISSING, *missing}
         self.filled = (np.flatnonzero(sheet.lengths) + 1).tolist()
-        if not self.filled:
-            raise ValueError("The file has no rows of data. Check it, or give sheet or header_row.")
-        marked = [i + 1 for i in matching(sheet.cells[:, 0], r"#|[-=_+:─]{2}")]
-        self.left_out = {row: why for row in marked if (why := self._decoration(row))}
-        if len(self.left_out) == len(self.filled) or header in self.left_out:
-            self.left_out = {r: why for r, why in self.left_out.items() if r != header}
+        marked = matching(sheet.cells[:, 0], [r"\n(?:#|[-=_─+:]{2})"]) if self.filled else []
+        self.left_out = {i + 1: why for i in marked if (why := self._ornament(i + 1))}
         self.top = list(islice((row for row in self.filled if row not in self.left_out), 100))
-        self.usual_step = min(np.diff(self.top), default=1)
-        self._find_columns()
+        if not self.top:
+            raise ValueError(NO_DATA)
+        self.spacing = int(min(np.diff(self.top), default=1))
+        self._survey()
         self.header = self._find_header() if header is None else header
         if self.header and self.header not in self.filled:
             raise ValueError(f"Row {self.header} is empty. Give another header_row.")
+        self.doubts = self._header_doubts() if header is None else []
         self.left_out.pop(self.header, None)
-        for row in self.filled[: np.searchsorted(self.filled, self.header)]:
-            self.left_out.setdefault(row, "a title")
-        if self.header:
+        above = self.filled[: self.filled.index(self.header)] if self.header else []
+        self.left_out = dict.fromkeys(above, "a title") | self.left_out
+        if self.header in self.worded and self.numeric:
             names = sheet.cells[self.header - 1]
-            alike = np.flatnonzero(sheet.cells[:, 0] == names[0])
-            for i in alike[(sheet.cells[alike] == names).all(axis=1)].tolist():
-                if i >= self.header and self.numeric and any(map(is_word, names[self.numeric])):
-                    self.left_out[i + 1] = "the header again"
-        body = [row for row in self.filled if row > self.header and row not in self.left_out]
-        self._find_units(body)
-        self._find_notes(body)
+            for i in np.flatnonzero(sheet.cells[:, self.numeric[0]] == names[self.numeric[0]]):
+                if i >= self.header and (sheet.cells[i] == names).all():
+                    self.left_out[int(i) + 1] = "the header again"
+        if self.data:
+            self._find_units(self.body())
+            self._find_notes(self.body())
+        self._find_names()
 
-    def _cells(self, row: int, columns: list[int] | None = None) -> list[str]:
-        """A row's cells, without those that stand for a missing value."""
+    def body(self) -> list[int]:
+        return [row for row in self.filled if row > self.header and row not in self.left_out]
+
+    def _present(self, row: int, columns: list[int] | None = None) -> list[str]:
         cells = self.sheet.cells[row - 1, slice(None) if columns is None else columns]
-        return [c for c in cells if c.lower() not in MISSING and c.lower() not in self.missing]
+        return [cell for cell in cells if cell.lower() not in self.missing]
 
-    def _decoration(self, row: int) -> str | None:
+    def _length(self, row: int) -> int:
+        return self.sheet.lengths[row - 1]
+
+    def _follows_gap(self, row: int) -> bool:
+        return row > self.spacing and not self.sheet.lengths[row - 1 - self.spacing : row - 1].any()
+
+    def _ornament(self, row: int) -> str | None:
         cells = self.sheet.cells[row - 1]
-        if COMMENT.match(cells[0]) or (
-            cells[0][:1] == "#" and self.sheet.lengths[row - 1] == 1 < len(cells)
-        ):
+        if COMMENT.match(cells[0]) or (cells[0][:1] == "#" and self._length(row) == 1 < len(cells)):
             return "a comment"
         return "a rule" if RULE.fullmatch("".join(cells)) else None
 
-    def _follows_gap(self, row: int) -> bool:
-        step = self.usual_step
-        return bool(row > step) and not self.sheet.lengths[row - 1 - step : row - 1].any()
-
-    def _find_columns(self) -> None:
-        """Which of the top rows look like data, and which columns those fill, and with numbers."""
-        cells = self.sheet.cells[np.array(self.top, int) - 1]
+    def _survey(self) -> None:
+        """Among the top rows: the columns in use, those of numbers, and who has words in those."""
+        top, cells = np.array(self.top), self.sheet.cells[np.array(self.top) - 1]
         numbers = np.vectorize(is_number, [bool])(cells)
-        words = np.vectorize(lambda c: c.lower() not in MISSING, [bool])(cells) & ~numbers
+        words = (
+            np.vectorize(lambda cell: cell.lower() not in self.missing, [bool])(cells) & ~numbers
+        )
         fill = (cells != "").sum(axis=1)
-        counted = numbers.any(axis=1) if numbers.any() else fill > 0
-        full = counted & (2 * fill > np.quantile(fill[counted], 0.75) if counted.any() else False)
-        n_numbers, n_words = numbers[full].sum(axis=0), words[full].sum(axis=0)
-        self.numeric = np.flatnonzero(n_numbers >= np.maximum(n_words, 1)).tolist()
+        full = numbers.any(axis=1) | ~numbers.any()
+        full &= 2 * fill.clip(1) > np.sort(fill[full])[3 * (full.sum() - 1) // 4]
         self.used = np.flatnonzero(2 * (cells[full] != "").sum(axis=0) >= full.sum()).tolist()
-        worded = words[:, self.numeric].sum(axis=1) > numbers[:, self.numeric].sum(axis=1)
-        self.data = [
-            row for row, is_data in zip(self.top, full & ~worded) if is_data and self.numeric
-        ]
-        self.worded = [row for row, is_so in zip(self.top, worded) if is_so or not self.numeric]
+        numeric = numbers[full].sum(axis=0) >= words[full].sum(axis=0).clip(1)
+        self.numeric = np.flatnonzero(numeric).tolist()
+        worded = (words[:, numeric].sum(axis=1) > numbers[:, numeric].sum(axis=1)) | ~numeric.any()
+        self.worded, self.data = top[worded].tolist(), top[full & ~worded].tolist()
 
     def _find_header(self) -> int:
-        """The fullest row of names that has more data below it than above; 0 if there is none."""
+        """The fullest row of names that stands above most of the data; 0 if there is none."""
 
         def fill(row: int) -> int:
             named = self.sheet.cells[row - 1] != ""
-            # A column of text, such as the rows' own names, may go without.
-            whole = self.numeric and named[self.numeric].all() and named[self.used[-1:]].all()
-            return (
-                len(self.used)
-                if whole
-                else named[self.used].sum() + (not named[0] and named[1:].all())
-            )
+            # A column of text, or the first of all, may go without a name.
+            whole = named[[j for j in self.numeric if j] + self.used[-1:]].all() and self.data
+            return len(self.used) if whole else named[self.used].sum()
 
         def is_above_data(row: int) -> bool:
-            above = sum(other < row for other in self.data)
-            if above > 1 and not self._follows_gap(row):
-                return False
-            return not above or 2 * above <= len(self.data)
+            above = sum(other < row for other in self.data)  # such as "Rows,344"
+            return 2 * above <= len(self.data) and (above < 2 or self._follows_gap(row))
 
-        first = self.data[0] if self.data else 0
-        rows = [
-            row for row in self.worded if is_above_data(row) and 2 * fill(row) >= len(self.used)
-        ]
-        if first and self._has_numbers_for_names(first):
-            rows = sorted([*rows, first])
-        if rows and not first:
-            header = rows[0]
-        elif rows:
-            header = max(rows, key=lambda r: (fill(r), r * self._follows_gap(r)))
-        elif (
-            first - 1 in self.left_out
-            and self.sheet.lengths[first - 2] == self.sheet.lengths[first - 1]
-        ):
-            header = (
-                first - 1 if self.left_out[first - 1] == "a comment" else 0
-            )  # as NumPy writes it
-        else:
-            header = 0
-        if not header:
-            self.doubts.append("No row seems to name the columns. If one does, give header_row.")
-        elif header not in self.worded or any(
-            2 * len(self._cells(r)) > len(self._cells(header)) for r in self.top if r == header - 1
-        ):
-            self.doubts.append(
-                f"Row {header} is taken to name the columns. If not, give header_row."
-            )
-        return header
+        rows = [r for r in self.worded if is_above_data(r) and 2 * fill(r) + 1 >= len(self.used)]
+        if not self.data:
+            return next((row for row in rows if 2 * fill(row) > len(self.used)), self.top[0])
+        first = self.data[0]
+        if self._style(first) and not (rows and self._style(first) == "worded"):
+            cells = self.sheet.cells[np.array(self.data) - 1][:, self.numeric]
+            recurs = (cells[1:] == cells[0]).any(axis=0).all()
+            if not recurs and self._style(first) not in map(self._style, self.data[1:]):
+                rows = sorted([*rows, first] if self.data[1:] else rows)
+        if not rows and self.left_out.get(first - 1) == "a comment":  # as NumPy writes its header
+            return first - 1 if len(self._names_in(first - 1)) == self._length(first) else 0
+        return max(rows, key=lambda row: (fill(row), row * self._follows_gap(row)), default=0)
 
-    def _has_numbers_for_names(self, row: int) -> bool:
-        """Years, the 0, 1, 2 of pandas, or a word among numbers, where no later row has the like."""
+    def _style(self, row: int) -> str | None:
+        """What could make a row of numbers the header, if no other row is like it."""
+        cells = self._present(row, self.numeric)
+        if any(map(is_word, cells)):
+            return "worded"
+        if len(cells) > 1 and cells == [str(j) for j in range(len(cells))]:
+            return "counted, as by pandas"
+        return "years" if cells and all(map(YEAR.fullmatch, cells)) else None
 
-        def style(row: int) -> str | None:
-            cells = self._cells(row, self.numeric)
-            if any(map(is_word, cells)):
-                return "word"
-            if len(cells) > 1 and cells == [str(j) for j in range(len(cells))]:
-                return "count"
-            return "years" if cells and all(YEAR.fullmatch(c) for c in cells) else None
-
-        later = [other for other in self.data if other > row]
-        cells = self.sheet.cells[:, self.numeric]
-        recurs = (cells[np.array(later, int) - 1] == cells[row - 1]).any(axis=0).all()
-        own = style(row)
-        return bool(own and later) and not recurs and own not in map(style, later)
+    def _header_doubts(self) -> list[str]:
+        if not self.header:
+            return ["No row seems to name the columns. If one does, give header_row."]
+        titles = [len(self._present(row)) for row in self.top if row < self.header]
+        crowded = 2 * max(titles, default=0) > len(self._present(self.header))
+        if crowded or self.header not in self.worded or any(r < self.header for r in self.data):
+            return [f"Row {self.header} is taken to name the columns. If not, give header_row."]
+        return []
 
     def _find_units(self, body: list[int]) -> None:
-        """Rows without a number, between the header and the data."""
-        for row in body[: min(len(body) - 1, 100)]:
-            words = self._cells(row, self.numeric)
-            name = next(
-                (c for j, c in enumerate(self.sheet.cells[row - 1]) if j not in self.numeric), ""
-            )
-            if why := self._decoration(row):
-                self.left_out[row] = why
-            elif any(map(is_number, words)) or not self.data:
-                break
-            elif not self.header and len(self._cells(row)) == 1 < len(self.used):
+        """Rows without a number, above the first that has one."""
+        for row in body[:-1][:100]:
+            cells, words = self.sheet.cells[row - 1], self._present(row, self.numeric)
+            name = next((cell.lower() for j, cell in enumerate(cells) if j not in self.numeric), "")
+            dashes = any(cells) and set(cells) <= {"-", "--", "–", ""}
+            if any(map(is_number, words)):
+                return
+            if dashes or self._ornament(row):
+                self.left_out[row] = "a rule"
+            elif not self.header and len(self._present(row)) == 1 < len(self.used):
                 self.left_out[row] = "a title"
-            elif (
-                self.header
-                and words
-                and (name.lower() in {"", "unit", "units"} or len(set(words)) > 1)
-            ):
+            elif len(set(words)) > 1 or (words and name in {*MISSING, "unit", "units"}):
                 self.left_out[row] = "units"
             else:
-                break
+                return
 
     def _find_notes(self, body: list[int]) -> None:
         """The last rows, if they have no values and the first of them is set apart in some way."""
-        if not self.data:
-            return
-        firsts = [self._cells(row)[0] for row in self.data[: len(self.data) // 2 + 1]]
-        longest = max(len(first.split()) for first in firsts)
-        plain = not any(map(NOTE.match, firsts))
-        measured = [j for j in self.numeric if j] or self.numeric  # a note may have a number
-        start = len(body)
+        firsts = [c for row in self.data[: len(self.data) // 2 + 1] for c in self._present(row)[:1]]
+        longest = max((len(first.split()) for first in firsts), default=0)
+        measured = [j for j in self.numeric if j] or self.numeric  # notes may be numbered
+        may_be_marked, start = not any(map(NOTE.match, firsts)), len(body)
         for i in range(len(body) - 1, 0, -1):
-            row, cells = body[i], self._cells(body[i])
-            marked = plain and cells and NOTE.match(cells[0])
-            if not marked and any(map(is_number, self._cells(row, measured))):
+            row, cells = body[i], self._present(body[i])
+            marked = may_be_marked and cells and NOTE.match(cells[0])
+            if not marked and any(map(is_number, self._present(row, measured))):
                 break
-            short = self.sheet.lengths[row - 1] < self.sheet.lengths[self.data[0] - 1]
+            short = 2 * self._length(row) <= self._length(self.data[0])
             prose = len(cells) == 1 and len(cells[0].split()) > longest + 1
             if any(map(is_word, cells)) and (marked or short or prose or self._follows_gap(row)):
                 start = i
-        for row in body[start:]:
-            self.left_out.setdefault(row, "a note")
+        self.left_out |= dict.fromkeys(body[start:], "a note")
+
+    def _names_in(self, row: int) -> list[str]:
+        first, *rest = self.sheet.cells[row - 1, : self._length(row)]
+        if first == "#" and self.sheet.separator == " ":
+            return rest
+        return [first.removeprefix("# ") if row not in self.top and rest else first, *rest]
+
+    def _find_names(self) -> None:
+        """The header's cells, each above its own column."""
+        rows = np.array(self.body(), int) - 1
+        lengths = self.sheet.lengths[rows]
+        usual = np.bincount(lengths, minlength=1).argmax()
+        self.names = self._names_in(self.header) if self.header else [""] * usual
+        # R writes no name above the rows' own names.
+        self.has_row_names = bool(
+            len(rows)
+            and (lengths == len(self.names) + 1).all()
+            and any(self.sheet.cells[rows, len(self.names)])
+            and len(set(self.sheet.cells[rows, 0])) == len(rows)
+        )
+        if self.has_row_names:
+            self.names.insert(0, "")
+            self.doubts.append(
+                "The header is one cell short, so column 1 is taken to name the rows."
+            )

@@ -1,160 +1,61 @@
-"""The same file again, with a column of labels. Rows and their labels come as {row: label}."""
+"""A table's file again, with a column of labels. These come as `added`: a label for each row."""
 
-import io
 import itertools
 import re
-import zipfile
 from pathlib import Path
-from typing import Any
-from xml.parsers import expat
+from typing import TYPE_CHECKING, Any
 
-from lib.data.tables.columns import is_number
+from lib.data.tables.numerals import is_number
+from lib.data.tables.sheets import as_text
 from lib.data.tables.text import fields, unquoted
+from lib.data.tables.workbooks import all_values
+from lib.data.tables.xlsx import extended_workbook, new_workbook
 
-# After a sign, it takes a call, a reference or a further operator to make text run.
-FORMULA = re.compile(
-    r"\s*(?:=.*[^=\s]|[-+@].*(?:[^\W\d][\w.]*\s*\(|[|!+*^&=]\s*[\w'\"(])|[-+@]\$?[A-Za-z]{1,3}\$?\d+\b)",
-    re.DOTALL,
-)
-CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
+if TYPE_CHECKING:
+    from lib.data.tables.table import Table
 
-
-def could_run(cell: Any) -> bool:
-    """Whether a spreadsheet would take this cell of a text file for a formula."""
-    return (
-        isinstance(cell, str)
-        and bool(FORMULA.match(cell[:1000]) or cell[:1] in "=+-@" and len(cell) > 1000)
-        and not is_number(cell.strip())
-    )
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+# After +, - or @ it takes a call, a reference or a further operator to make text run.
+RUNS = re.compile(r"""[^\W\d]\d{0,2}\s*\(|.[|!+*^&=]\s*[\w'"(]|^.\$?[A-Za-z]{1,3}\$?\d+\b""")
 
 
-def as_field(cell: Any, separator: str) -> str:
-    text = "'" * could_run(cell) + str(cell)
-    if separator in text or re.search('["\r\n]', text):
-        return '"' + text.replace('"', '""') + '"'
-    return text or "NaN" * (separator == " ")  # nothing can stand between two spaces
+def own_suffix(table: "Table") -> str:
+    """The ending of the kind of file that can hold the table's cells unchanged."""
+    sheet, suffix = table.source, Path(table.name).suffix.lower()
+    if sheet.name:
+        return ".xlsm" if suffix == ".xlsm" else ".xlsx"
+    if any(_guarded(record, sheet.separator) != record for record in sheet.records) or any(
+        _could_run(cell) for row in sheet.values for cell in row
+    ):
+        return ".xlsx"
+    return suffix if suffix in SEPARATORS else ".csv" if sheet.separator in ",;" else ".txt"
 
 
-def guarded(record: str, separator: str) -> str:
-    """A text file's row, with an apostrophe before each cell that could run."""
-    if not re.search(r"[=@]|[-+](?![\d.,]*(?:[\t;,|\r\n]|$))", record):
-        return record
-    pieces, end = [], 0
-    for field in fields(record, separator):
-        start = record.index(field, end)
-        if could_run(unquoted(field)):
-            start += field.index('"') + 1 if unquoted(field) != field else 0
-            pieces.append(start)
-        end = record.index(field, end) + len(field)
-    return "'".join(record[a:b] for a, b in zip([0, *pieces], [*pieces, None]))
-
-
-def with_field(record: str, length: int, place: int, field: str, separator: str) -> str:
-    """A row of `length` cells, with a field after the first `place`. Any later ones are empty."""
-    line = record.rstrip("\r\n")
-    head = line.rsplit(separator, length - place)[0] if length > place else line
-    return head + separator * (1 + max(place - length, 0)) + field + record[len(head) :]
-
-
-def new_workbook(pages: dict[str, list[list[Any]]]) -> bytes:
-    """An xlsx file, in which all text is marked as text."""
-    import openpyxl
-    from openpyxl.cell import WriteOnlyCell
-
-    def exact(value: Any) -> Any:
-        """Stop openpyxl from taking text for a formula, and from rounding off a 17th digit."""
-        if isinstance(value, str) and value[:1] in ("=", "#"):
-            cell = WriteOnlyCell(page, value)
-            cell.data_type = "s"
-        elif type(value) in (int, float) and float(f"{value:.16g}") != value:
-            cell = WriteOnlyCell(page, repr(value))
-            cell.data_type = "n"
-        else:
-            return None if value == "" else value
-        return cell
-
-    for rows in pages.values():
-        if len(rows) > 2**20 or max(map(len, rows), default=0) > 2**14:
-            raise ValueError("A workbook cannot hold this many rows or columns. Save as .csv.")
-        for number, row in enumerate(rows, 1):
-            if any(len(c) >= 2**15 or CONTROL.search(c) for c in row if isinstance(c, str)):
-                raise ValueError(f"A workbook cannot hold the text of row {number}. Save as .csv.")
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in pages.items():
-        page = book.create_sheet(re.sub(r"[\\/*?:\[\]]", " ", name))
-        for row in rows:
-            page.append([exact(value) for value in row])
-    book.save(file)
-    return file.getvalue()
-
-
-def extended_workbook(content: bytes, part: str, place: int, added: dict[int, Any]) -> bytes:
-    """An xlsx file with new cells written into one sheet's XML, and every other byte as it was.
-
-    A library that loads a workbook and saves it again loses the charts, and either the formulas
-    or their stored values.
-    """
-    source, file = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as copy:
-        for name in source.namelist():
-            data = source.read(name)
-            copy.writestr(name, _with_cells(data, place, added) if name == part else data)
-    return file.getvalue()
-
-
-def _with_cells(xml: bytes, place: int, added: dict[int, Any]) -> bytes:
-    starts: dict[
-        int, list[tuple[float, int]]
-    ] = {}  # each row's columns, and where their tags begin
-    parser, row, column, prefix = expat.ParserCreate(), 0, 0, ""
-
-    def opened(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, prefix, place
-        name = tag.rpartition(":")[2]
-        if name == "row":
-            row, column, prefix = int(attributes.get("r", row + 1)), -1, tag.removesuffix(name)
-        elif name == "c":
-            letters = attributes.get("r", "").rstrip("0123456789")
-            column = (
-                int(sum((ord(c) - 64) * 26**k for k, c in enumerate(letters[::-1])) or column + 2)
-                - 1
-            )
-            if column >= place:
-                starts.setdefault(row, []).append((column, parser.CurrentByteIndex))
-        elif tag == prefix + "f" and row in added:  # a formula fills its cell, even with no value
-            place = max(place, column + 1)
-
-    def closed(tag: str) -> None:
-        nonlocal row
-        if tag == prefix + "row":
-            starts.setdefault(row, []).append((float("inf"), parser.CurrentByteIndex))
-        elif tag == prefix + "sheetData":
-            row = 0
-
-    parser.StartElementHandler, parser.EndElementHandler = opened, closed
-    parser.Parse(xml, True)
-    if place >= 2**14:
-        raise ValueError("The sheet has no room for another column. Save as .csv.")
-    pieces, end, letters = [], 0, _letters(place)
-    for row, label in sorted(added.items()):
-        kind, value = "n", f"<{prefix}v>{label}</{prefix}v>"
-        if type(label) not in (int, float):
-            text = (
-                CONTROL.sub("", str(label))
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-            )
-            kind, value = "inlineStr", f"<{prefix}is><{prefix}t>{text}</{prefix}t></{prefix}is>"
-        cell = f'<{prefix}c r="{letters}{row}" t="{kind}">{value}</{prefix}c>'
-        pieces += [xml[end : next(at for j, at in starts[row] if j >= place)], cell.encode()]
-        end = next(at for j, at in starts[row] if j > place)  # past an empty cell in its place
-    # The recorded size of the sheet is optional, and some readers would stop at it.
-    return re.sub(rb"<(\w+:)?dimension [^>]*/>", b"", b"".join([*pieces, xml[end:]]), count=1)
-
-
-def _letters(column: int) -> str:
-    return "" if column < 0 else _letters(column // 26 - 1) + chr(65 + column % 26)
+def with_labels(table: "Table", added: dict[int, Any], suffix: str) -> tuple[bytes, str]:
+    """The file's bytes, and a sentence on what else differs in it."""
+    sheet, own = table.source, Path(table.name).suffix.lower()
+    place = max(column.place for column in table.columns.values()) + 1
+    if sheet.part and suffix == own_suffix(table):
+        return extended_workbook(sheet.content, sheet.part, place, added), ""
+    if suffix == ".xlsx":
+        pages = all_values(sheet.content) if sheet.name else {}
+        pages[sheet.name or "clusters"] = _with_numbers(table, _grid(table, added, place))
+        note = "The copy has the values of each visible sheet, but no formulas, formats or charts."
+        return new_workbook(pages), note if sheet.name else ""
+    if suffix not in SEPARATORS:
+        raise ValueError(f"Cannot save as {suffix!r}. End the name in .csv, .tsv or .xlsx.")
+    separator = SEPARATORS[suffix]
+    kept = suffix in (own, ".txt") or sheet.separator in separator.replace(",", ",;")
+    if sheet.records and kept:
+        separator, start = sheet.separator, sheet.declaration
+        records = _extended_records(table, added, place)
+    else:
+        start, grid = "", _grid(table, added, place)
+        records = [separator.join(_field(cell, separator) for cell in row) + "\r\n" for row in grid]
+    safe = [_guarded(record, separator) for record in records]
+    notes = ["A text file has only the values of this one sheet."] if sheet.name else []
+    notes += ["Text that could run as a formula has gained an apostrophe."] * (safe != records)
+    return (start + "".join(safe)).encode(sheet.encoding), " ".join(notes)
 
 
 def write_new(wanted: Path, content: bytes) -> Path:
@@ -167,3 +68,73 @@ def write_new(wanted: Path, content: bytes) -> Path:
             return path
         except FileExistsError:
             path = wanted.with_stem(f"{wanted.stem}-{next(copies)}")
+
+
+def _extended_records(table: "Table", added: dict[int, Any], place: int) -> list[str]:
+    """A text file's rows as they were written, with one more cell in each that needs it."""
+    sheet, separator, data = table.source, table.source.separator, {*table.row_numbers, *added}
+    records, lengths = sheet.records.copy(), sheet.lengths.tolist()
+    width, empty = lengths[table.row_numbers[0] - 1], separator + _field("", separator)
+    if table.header_row:
+        lengths[table.header_row - 1] = len(table.layout.names)
+    for i, length in enumerate(lengths):
+        line = records[i].rstrip("\r\n")
+        if i + 1 in data:  # any cells past the place are empty
+            head = line.rsplit(separator, length - place)[0] if length > place else line
+            label = empty * (place - length) + separator + _field(added.get(i + 1, ""), separator)
+            records[i] = head + label + records[i][len(head) :]
+        elif length == width > 1 and table.left_out.get(i + 1) != "a comment":
+            records[i] = line + empty + records[i][len(line) :]
+    return records
+
+
+def _grid(table: "Table", added: dict[int, Any], place: int) -> list[list[Any]]:
+    """Every row's values with its label, for a file of another kind."""
+    sheet, names = table.source, table.layout.names
+    grid = [list(row) for row in sheet.values]
+    grid += [[*map(unquoted, fields(record, sheet.separator))] for record in sheet.records]
+    if table.header_row and len(grid[table.header_row - 1]) != len(names):
+        grid[table.header_row - 1] = names.copy()
+    for row in {*table.row_numbers, *added}:
+        grid[row - 1] += [""] * (place - len(grid[row - 1]))
+        grid[row - 1][place : place + 1] = [added.get(row, "")]
+    return grid
+
+
+def _with_numbers(table: "Table", grid: list[list[Any]]) -> list[list[Any]]:
+    """A text file's numbers as numbers, wherever that loses no sign, digit or leading zero."""
+    bare = re.compile(r"(?!0\d|\d{16,}$)[-+−\d.,eE '’]+")
+    for column in table.columns.values() if table.source.records else ():
+        for row, text, value in zip(table.row_numbers, column.texts, column.values.tolist()):
+            if column.kind == "number" and value == value and bare.fullmatch(text):
+                grid[row - 1][column.place] = value
+    return grid
+
+
+def _field(cell: Any, separator: str) -> str:
+    text = cell if isinstance(cell, str) else as_text(cell)
+    if separator in text or re.search('["\r\n]', text):
+        return '"' + text.replace('"', '""') + '"'
+    return text or "NaN" * (separator == " ")  # nothing cannot stand between two spaces
+
+
+def _could_run(cell: Any) -> bool:
+    """Whether a spreadsheet would take this cell of a text file for a formula."""
+    text = cell.strip() if isinstance(cell, str) else ""
+    if text.startswith(("+", "-", "@")):
+        return bool(RUNS.search(text)) and not is_number(text)
+    return text.startswith("=") and bool(text.strip("= "))
+
+
+def _guarded(record: str, separator: str) -> str:
+    """A text file's row, with an apostrophe before each cell that could run."""
+    number = rf'(?<=[^"\s][-+])[\d.,]+(?:{re.escape(separator)}|\r?$)'
+    if not re.search(rf"[-+=@](?<![\w.].)(?!{number})", record):  # most rows need no closer look
+        return record
+    cuts, end = [], 0
+    for field in fields(record, separator):
+        start = record.index(field, end)
+        end = start + len(field)
+        if _could_run(field.replace('"', "")):
+            cuts.append(start + (field.index('"') + 1 if field.lstrip()[0] == '"' else 0))
+    return "'".join(record[a:b] for a, b in zip([0, *cuts], [*cuts, None]))

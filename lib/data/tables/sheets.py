@@ -10,6 +10,7 @@ MAX_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
 SPARE_ROWS = 1000  # for titles and notes, which cannot be told from data before all is read
 KINDS = "These can be read: CSV, TSV and other plain text; .xlsx, .xlsm, .xlsb, .xls and .ods."
+NO_DATA = "The file has no rows of data. Check it, or give sheet or header_row."
 UNSEEN = {"\xa0": " ", "\u202f": " ", "\u2009": " "} | dict.fromkeys("\0\x1a\u200b\ufeff", "")
 
 
@@ -44,6 +45,10 @@ class Sheet:
     stored: np.ndarray | None = None  # the cells that are held as numbers, and NaN elsewhere
     name: str | None = None
     names: list[str] = field(default_factory=list)
+    content: bytes = b""
+    part: str | None = None  # where the sheet lies inside an .xlsx file
+    n_labels: int = 0  # how many of the first columns come from an index
+    index: Any = None
     # Of a text file:
     records: list[str] = field(default_factory=list)  # each row as it stands, with its ending
     separator: str = ","

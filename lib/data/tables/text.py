@@ -3,17 +3,18 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import defaultdict
 from itertools import islice
 
 import numpy as np
 
-from lib.data.tables.columns import is_number
+from lib.data.tables.numerals import is_number
 from lib.data.tables.sheets import (
     KINDS,
     MAX_BYTES,
     SPARE_ROWS,
     Sheet,
+    TooLarge,
     require_rows,
     require_size,
     tidy,
@@ -31,24 +32,25 @@ QUOTED = r'"[^"]*(?:""[^"]*)*"'
 def read_text(
     content: bytes, name: str, separator: str | None, named: str | None, max_rows: int | None
 ) -> Sheet:
+    if max_rows is not None and len(content) > (size := 300 * (max_rows + SPARE_ROWS)):
+        try:  # its beginning is enough to refuse most files
+            read_text(content[:size].rpartition(b"\n")[0], name, separator, named, max_rows)
+        except ValueError as error:
+            if isinstance(error, TooLarge):
+                raise
     text, encoding = _decode(content, name, named)
     if NO_TABLE.match(text, 0, 1000):
         raise ValueError(f"{name} is no table of plain text. {KINDS}")
-    declared = re.match(r"(?i)sep=([^\r\n])(?:\r\n?|\n)", text)
-    declaration = declared[0] if declared else ""
-    text = text.removeprefix(declaration)
-    lines = io.StringIO(text, newline="").readlines()
-    clean = tidy(text)
-    clean_lines = lines if clean == text else io.StringIO(clean, newline="").readlines()
-    separator = separator or declaration[4:5] or _find_separator(clean_lines)
+    declaration = re.findall(r"(?i)^\ufeff?(?:sep=[^\r\n](?:\r\n?|\n))?", text[:9])[0]
+    lines = io.StringIO(text.removeprefix(declaration), newline="").readlines()
+    clean_lines = lines if tidy(text) == text else [tidy(line) for line in lines]
+    separator = separator or declaration.partition("=")[2][:1] or _find_separator(clean_lines)
     if len(separator) != 1:
         raise ValueError(f"The separator must be one character, not {separator!r}.")
     cells, lengths, ends = _split(clean_lines, separator, max_rows)
     if len(ends) < len(clean_lines):  # some quoted cell holds a line break
         lines = ["".join(lines[start:end]) for start, end in zip([0, *ends], ends)]
-    sheet = Sheet(
-        cells, lengths, f"{encoding} text split at {separator!r}", records=lines[: len(ends)]
-    )
+    sheet = Sheet(cells, lengths, f"{encoding} text split at {separator!r}", records=lines)
     sheet.separator, sheet.encoding, sheet.declaration = separator, encoding, declaration
     if not named and encoding.lower() not in UNICODE:
         words = (word[0] for word in re.finditer(r"[A-Za-z]{0,20}[^\0-\x7f]\w{0,20}", text))
@@ -63,7 +65,7 @@ def fields(record: str, separator: str) -> list[str]:
     """A row's cells exactly as they are written, with their quotes and spaces."""
     record, s = record.rstrip("\r\n"), re.escape(separator)
     if separator == " ":
-        return re.findall(rf"{QUOTED}[^ ]*|[^ ]+", record)
+        return re.findall(rf"{QUOTED}[^ \t]*|[^ \t]+", record)
     if '"' not in record:
         return record.split(separator)
     return re.findall(rf"((?: *{QUOTED})?[^{s}]*){s}", record + separator)
@@ -79,7 +81,7 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
         import chardet
 
         found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
-        encoding = found["encoding"] or "utf-8"
+        encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
     try:
         return content.decode(encoding), encoding
     except (UnicodeError, LookupError):
@@ -96,16 +98,16 @@ def _find_separator(lines: list[str]) -> str:
     rows = [row.strip(" ")[:2000] for row in re.split(r"[\r\n]+", top) if row]
 
     def merit(separator: str) -> float:
-        cut = [row for row in rows if separator in row]
+        cut = [row for row in rows if separator in row and (separator != " " or "\t" not in row)]
         if len(cut) < len(rows) and all(map(is_number, cut)):  # one column, of 1,5 or 1 200
             return 0
         split = [fields(row, separator) for row in cut]
         if separator == " " and 2 * sum(any(map(is_number, row)) for row in split) < len(rows):
             return 0
-        shares: Counter[int] = Counter()
+        shares: defaultdict[int, float] = defaultdict(float)
         for row in split:
             mixed = [c for c in row if re.search(r"[\t;|]|,(?! )", c) and not is_number(c.strip())]
-            shares[len(row)] += 1 - len(mixed) / len(row)  # type: ignore[assignment]
+            shares[len(row)] += 1 - len(mixed) / len(row)
         # Rows of another length count for less: they may be titles, or R's header.
         return max(shares.values(), default=0) + sum(shares.values())
 
@@ -118,7 +120,7 @@ def _split(
     lines: list[str], separator: str, max_rows: int | None
 ) -> tuple[np.ndarray, np.ndarray, list[int]]:
     """The cells, how many each row has, and the line on which it ends."""
-    source = (line.rstrip(" \r\n") + "\n" for line in lines) if separator == " " else lines
+    source = (line.expandtabs(1).rstrip() + "\n" for line in lines) if separator == " " else lines
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     flat: list[str] = []
     lengths, ends, n_rows, line = [], [], 0, 0
@@ -147,6 +149,8 @@ def _split(
         ) from None
     width, counts = max(lengths, default=0), np.array(lengths, int)
     require_size(n_cells=width * len(lengths))
-    cells = np.full((len(lengths), width), "", object)
-    cells[np.arange(width) < counts[:, None]] = np.fromiter(flat, object, len(flat))
-    return cells, counts, ends
+    cells = given = np.fromiter(flat, object, len(flat))
+    if len(flat) < width * len(lengths):
+        cells = np.full(width * len(lengths), "", object)
+        cells[(np.arange(width) < counts[:, None]).ravel()] = given
+    return cells.reshape(len(lengths), width), counts, ends

@@ -3,96 +3,105 @@
 The sum is the evidence. A name such as "Total" only lowers how much of it is needed.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import partial
 
 import numpy as np
 
 from lib.data.tables.columns import Column
 from lib.data.tables.layout import matching
 
-SUMS = r"(?:all|sum|summe|(?:ins)?gesamt\w*|overall|ensemble|(?:sub-?|\w+ )?tota+l[es]?)\b"
-STATISTICS = {"mean": np.mean, "average": np.mean, "median": np.median}
+SUMS = [r"tota+l[es]?\b", "gesamt", r"\n(?:all|sum|summe|overall)\b"]
+STATISTICS: dict[str, Callable] = {
+    "mean|average": np.mean,
+    "median": np.median,
+    "min|minimum": np.min,
+    "max|maximum": np.max,
+    "sd|std|stdev": partial(np.std, ddof=1),
+    "count": len,
+}
 SURE = 10_000  # the odds against chance at which a row is a total whatever its name
 
 
-def find_totals(columns: list[Column]) -> tuple[dict[int, str], list[int]]:
-    """The places of the totals, each with its reason, and of the rows that only may be totals."""
-    numeric = [list(column.readings.values()) for column in columns if column.readings]
-    if not numeric or len(columns[0].texts) < 3:
-        return {}, []
-    labels = [c.texts for c in columns if not c.readings or c is columns[0] and c.has_strays()]
-    named = sorted({i for texts in labels for i in matching(texts, SUMS)})
-    measures = {
-        found[0]: statistic
-        for texts in labels[:1]
-        for word, statistic in STATISTICS.items()
-        if len(found := matching(texts, rf"{word}:?$")) == 1  # or it is a category
-    }
-    others = np.ones(len(columns[0].texts), bool)
-    others[[*named, *measures]] = False
-
-    def fits(i: int, rows: slice, statistic: object = np.sum) -> list[bool]:
-        return [any(_is_near(v[i], v[rows][others[rows]], statistic) for v in vs) for vs in numeric]
-
-    whole, totals = slice(None), {}
-    if len(named) <= 1000:
-        edges = [-1, *named, len(others)]
-        parts = [
-            i
-            for before, i, after in zip(edges, named, edges[2:])
-            if max(np.mean(fits(i, slice(before + 1, i))), np.mean(fits(i, slice(i, after)))) >= 0.5
-        ]
-        found = parts if 2 * len(parts) >= len(named) else []
-        found += [i for i in {*named[:10], *named[-10:]} if any(fits(i, whole))]
-        totals = dict.fromkeys(found, "totals of other rows")
+def find_totals(columns: Collection[Column]) -> tuple[set[int], set[int]]:
+    """The places of the totals, and of the rows that only may be totals."""
+    numbers = [[values for values, _ in c.readings.values()] for c in columns if c.readings]
+    if not numbers or len(numbers[0][0]) < 3:
+        return set(), set()
+    labels = [c.texts for c in columns if all(strays for _, strays in c.readings.values())]
+    sums = sorted({i for texts in labels for i in matching(texts, SUMS)})
+    measures = {}
+    for texts in labels[:1]:
+        places = matching(texts, [rf"\n(?:{'|'.join(STATISTICS)}):?$"])
+        for words, statistic in STATISTICS.items():
+            if len(found := matching(texts[places], [rf"\n(?:{words}):?$"])) == 1:  # no category
+                measures[places[found[0]]] = statistic
+    plain = np.ones(len(numbers[0][0]), bool)
+    plain[[*sums, *measures]] = False
+    totals = _named_sums(numbers, plain, np.array(sums)) if sums else set()
     for i, statistic in measures.items():
-        if any(fits(i, whole, statistic)):
-            totals[i] = "totals of other rows"
-    doubtful = [i for i in [*named, *measures] if i not in totals]
+        fits = [any(_is_measure(v[i], v[plain], statistic) for v in each) for each in numbers]
+        totals |= {i} if np.mean(fits) >= 0.5 else set()
 
-    others[doubtful] = True
-    odds: dict[int, dict[int, float]] = {}
-    for j, readings in enumerate(numeric):
+    odds = defaultdict[int, list[float]](list)
+    rest = ~np.isin(np.arange(len(plain)), list(totals))
+    for readings in numbers:
+        for i, chance in dict(_half(np.where(rest, v, np.nan)) for v in readings).items():
+            odds[i] += [chance] if chance > 1 else []
+    doubtful = {*sums, *measures}
+    for i, chances in odds.items():
+        broad = 2 * len(chances) >= len(numbers)
+        nameless = labels and not any(t[i] for t in labels) and list(labels[0]).count("") == 1
+        best = max(chances, default=0)  # rates and years do not add up, so one column may do
+        if best >= 100 * SURE or broad and (nameless or np.log(chances).sum() >= np.log(SURE)):
+            totals.add(i)
+        elif best >= SURE or broad and rest.all():
+            doubtful.add(i)
+    return totals, doubtful - totals
+
+
+def _named_sums(numbers: list[list[np.ndarray]], plain: np.ndarray, named: np.ndarray) -> set[int]:
+    """The named rows that add up all the plain ones, or those between them and the next."""
+    edges = np.r_[0, named, len(plain)]
+    starts = np.array([0 * named, edges[:-2], named])
+    ends = np.array([0 * named + len(plain), named, edges[2:]])
+    fits = np.zeros((len(numbers), *starts.shape), bool)
+    for j, readings in enumerate(numbers):
         for values in readings:
-            for i, chance in _halves(np.where(others, values, np.nan)):
-                odds.setdefault(i, {})[j] = chance
-    for i, against in odds.items():
-        nameless = labels and not any(texts[i] for texts in labels) and all(labels[0][:i])
-        if 2 * len(against) >= len(numeric) and (nameless or np.prod([*against.values()]) >= SURE):
-            totals[i] = "totals of other rows"
-        elif max(against.values()) >= SURE or (
-            2 * len(against) >= len(numeric) and min(against.values()) > 1
-        ):
-            doubtful.append(i)
-    return totals, sorted(set(doubtful) - set(totals))
+            terms = np.where(plain, np.nan_to_num(values), 0)
+            running, total = np.r_[0, terms.cumsum()], values[named]
+            error = abs(running[ends] - running[starts] - total)
+            rounding = min(_unit(terms), 1) * np.sqrt(ends - starts) / 2
+            fits[j] |= error < np.clip(rounding, 0.002 * abs(total), 0.05 * abs(total))
+    whole, part = fits[:, 0].any(axis=0), (fits[:, 1:].mean(axis=0) >= 0.5).any(axis=0)
+    # Among many rows of such a name, a few will match their neighbours by chance.
+    return set(named[whole | (part & ((whole | part).mean() >= 0.5))].tolist())
+
+
+def _is_measure(value: float, others: np.ndarray, statistic: Callable) -> bool:
+    others = others[np.isfinite(others)]
+    if len(others) < 2 or np.isnan(value):
+        return False
+    return abs(value - statistic(others)) <= 0.501 * min(_unit(np.array([value])), 1)
+
+
+def _half(values: np.ndarray) -> tuple[int, float]:
+    """The largest row, and the odds against chance if it is the sum of three or more others."""
+    present = values[np.isfinite(values)]
+    if np.count_nonzero(present) < 4:
+        return 0, 0
+    i = int(np.nanargmax(abs(values)))
+    error, unit = abs(present.sum() - 2 * values[i]), _unit(present)
+    fits = error <= min(unit * len(present) ** 0.5 / 2, 0.01 * abs(values[i]))
+    # A round number, such as a share of 50.00, is easier to hit by chance.
+    return i, fits * abs(values[i]) / (max(unit, _unit(values[[i]])) + 2 * error)
 
 
 def _unit(values: np.ndarray) -> float:
-    """The last decimal place that the values use."""
-    sample = values[:: len(values) // 1000 + 1]
-    for power in range(6, -9, -1):
-        steps = sample / 10.0**power
-        if np.allclose(steps, steps.round(), 1e-13, 0):
-            return 10.0**power
-    return 1e-9 * abs(sample).max()
-
-
-def _is_near(value: float, others: np.ndarray, statistic: object) -> bool:
-    """Whether the value is that statistic of the others, give or take rounding."""
-    others = others[np.isfinite(others)]
-    if not np.isfinite(value) or not others.any():
-        return False
-    rounding = min(_unit(np.array([value])), 1) / 2
-    if statistic is np.sum:
-        rounding = min(_unit(others), 1) * len(others) ** 0.5 / 2
-    return bool(np.isclose(value, statistic(others), 0.002, min(rounding, 0.05 * abs(value))))  # type: ignore[operator]
-
-
-def _halves(values: np.ndarray) -> Iterator[tuple[int, float]]:
-    """The row that is the sum of three or more others, and the odds against that being chance."""
-    present = values[np.isfinite(values)]
-    if np.count_nonzero(present) > 3:
-        i = int(np.nanargmax(abs(values)))
-        error, unit = abs(present.sum() - 2 * values[i]), _unit(present)
-        if error <= min(unit * len(present) ** 0.5 / 2, 0.01 * abs(values[i])):
-            yield i, abs(values[i]) / (unit + 2 * error)
+    """The last decimal place that the values use, down to a billionth of the largest."""
+    sample = values[values != 0][:1000]
+    size = abs(sample).max(initial=1e-290)
+    units = 10.0 ** (np.floor(np.log10(size)) - np.arange(10))
+    steps = sample / units[:, None]
+    return max(units[np.isclose(steps, steps.round(), 1e-13, 0).all(axis=1)], default=units[-1])
