@@ -15,12 +15,10 @@ def read_frame(frame: Any) -> Sheet:
     """A DataFrame's cells, after those of its index unless that merely counts the rows."""
     require_size(n_cells=frame.size)
     index, names = frame.index, [*frame.columns]
-    rows = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
-    levels = []
+    rows, levels = _rows(frame), []
     if any(index.names) or index.tolist() != list(range(len(index))):
         levels = [name or "index" for name in index.names]
-        keys = index.to_frame().astype(object).to_numpy().tolist()
-        rows = [key + row for key, row in zip(keys, rows)]
+        rows = [key + row for key, row in zip(_rows(index.to_frame()), rows)]
     values = [[_plain(value) for value in row] for row in [levels + names, *rows]]
     sheet = sheet_of_values(values, "a DataFrame")
     sheet.lengths[:] = len(values[0])  # a row of gaps is still one of its rows
@@ -49,6 +47,10 @@ def rows_of_series(labels: Any, rows: Any, frame: Any) -> Any:
     # It may still be the index of `numbers`, if each of the rows that it lacks has a gap.
     lacking = frame.drop(labels.index, errors="ignore").select_dtypes("number")
     return labels.index if lacking.isna().any(axis=1).all() else None
+
+
+def _rows(frame: Any) -> list[list[Any]]:
+    return frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
 
 
 def _plain(value: Any) -> Any:

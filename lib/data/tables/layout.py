@@ -106,10 +106,11 @@ class Layout:
         if not self.data:
             return next((row for row in rows if 2 * fill(row) > len(self.used)), self.top[0])
         first = self.data[0]
-        if self._style(first) and not (rows and self._style(first) == "worded"):
+        style = self._style(first)
+        if style and (style == "years" or not rows):
             cells = self.sheet.cells[np.array(self.data) - 1][:, self.numeric]
             recurs = (cells[1:] == cells[0]).any(axis=0).all()
-            if not recurs and self._style(first) not in map(self._style, self.data[1:]):
+            if not recurs and style not in map(self._style, self.data[1:]):
                 rows = sorted([*rows, first] if self.data[1:] else rows)
         if not rows and self.left_out.get(first - 1) == "a comment":  # as NumPy writes its header
             return first - 1 if len(self._names_in(first - 1)) == self._length(first) else 0
@@ -120,6 +121,8 @@ class Layout:
         cells = self._present(row, self.numeric)
         if any(map(is_word, cells)):
             return "worded"
+        if 0 in self.used and not self.sheet.cells[row - 1, 0]:
+            return "with an empty corner"
         if len(cells) > 1 and cells == [str(j) for j in range(len(cells))]:
             return "counted, as by pandas"
         return "years" if cells and all(map(YEAR.fullmatch, cells)) else None

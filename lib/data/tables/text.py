@@ -51,7 +51,8 @@ def read_text(
     if len(ends) < len(clean_lines):  # some quoted cell holds a line break
         lines = ["".join(lines[start:end]) for start, end in zip([0, *ends], ends)]
     sheet = Sheet(cells, lengths, f"{encoding} text split at {separator!r}", records=lines)
-    sheet.separator, sheet.encoding, sheet.declaration = separator, encoding, declaration
+    sheet.separator, sheet.declaration = separator, declaration
+    sheet.encoding = encoding.replace("ascii", "utf-8")  # labels may need more letters
     if not named and encoding.lower() not in UNICODE:
         words = (word[0] for word in re.finditer(r"[A-Za-z]{0,20}[^\0-\x7f]\w{0,20}", text))
         sheet.doubts.append(
@@ -81,7 +82,7 @@ def _decode(content: bytes, name: str, encoding: str | None) -> tuple[str, str]:
         import chardet
 
         found = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
-        encoding = (found["encoding"] or "utf-8").replace("ascii", "utf-8")
+        encoding = found["encoding"] or "utf-8"
     try:
         return content.decode(encoding), encoding
     except (UnicodeError, LookupError):

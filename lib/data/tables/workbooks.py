@@ -50,10 +50,12 @@ def read_workbook(content: bytes, file: str, name: str | None, max_rows: int | N
     page = next(page for page, size in zip(pages, sizes) if 2 * size >= max(sizes))
     require_size(n_cells=(page.total_height + 1) * (page.total_width + 1))
     require_rows(page.height - SPARE_ROWS, max_rows)
-    rows = page.to_python(skip_empty_area=False, preserve_errors=True)
-    values = [[getattr(cell, "value", cell) for cell in row] for row in rows]  # #DIV/0! as text
+    values = _values(page)
     if (part := parts[page.name]) and b'formatCode="000' in _unzipped(content, "xl/styles.xml"):
-        _restore_zeros(values, content, page.name)
+        try:
+            _restore_zeros(values, content, page.name)
+        except (*DAMAGE, KeyError):
+            raise ValueError(f"{file} is damaged. Save it again from a spreadsheet.") from None
     sheet = sheet_of_values(values, f"sheet {page.name!r}")
     sheet.name, sheet.names, sheet.content, sheet.part = page.name, names, content, part
     if others := [other.name for other in pages if other is not page and other.height]:
@@ -71,7 +73,7 @@ def all_values(content: bytes) -> dict[str, list[list[Any]]]:
     book, names = _open(content, "The file")
     pages = [_page(book, "The file", name) for name in names]
     require_size(n_cells=sum((page.total_height + 1) * (page.total_width + 1) for page in pages))
-    return {page.name: page.to_python(skip_empty_area=False) for page in pages}
+    return {page.name: _values(page) for page in pages}
 
 
 def _open(content: bytes, file: str) -> tuple[Any, list[str]]:
@@ -126,6 +128,11 @@ def _page(book: Any, file: str, name: str) -> Any:
     except CalamineError as error:
         require_size(n_cells=(MAX_CELLS + 1) * ("limit" in str(error)))
         raise ValueError(f"The sheet {name!r} of {file} cannot be read: {error}.") from None
+
+
+def _values(page: Any) -> list[list[Any]]:
+    rows = page.to_python(skip_empty_area=False, preserve_errors=True)
+    return [[getattr(cell, "value", cell) for cell in row] for row in rows]  # #DIV/0! as text
 
 
 def _restore_zeros(values: list[list[Any]], content: bytes, name: str) -> None:

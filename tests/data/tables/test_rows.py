@@ -118,6 +118,7 @@ def test_the_user_can_leave_out_any_row_without_hiding_the_total():
         ("0,1 / 2,3 / 4,5", 1, "Row 1 is taken to name"),
         ("1850,2010 / 1700,1650 / 2200,900", 1, "Row 1 is taken to name"),
         ("1850,2010 / 1900,1990 / 2200,900", 0, "No row seems to name"),
+        (",400,450 / a,.2,.3 / b,.5,.6", 1, "Row 1 is taken to name"),
         ("id,400,450 / 1,.2,.3 / 2,.5,.6", 1, "Row 1 is taken to name"),
         ("a,1 / b,2 / c,oops / d,4 / e,5 / f,6 / g,7", 0, "No row seems to name"),
         ("n,x /  / a,ill / b,1 / c,2", 3, "Row 3 is taken to name"),
