@@ -19,7 +19,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
-from lib.book import LIB
+from lib.book import LIB, licences
 
 # NumPy and the platform must suit the Pyodide in package.json.
 NUMPY, PYTHON, PLATFORM = "numpy==2.6.0", "3.14", "pyemscripten_2026_0_wasm32"
@@ -28,7 +28,7 @@ READERS = ["chardet", "et-xmlfile", "openpyxl", "python-calamine"]
 PYODIDE_SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"]
 PYODIDE_DATA = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"]
 MANIFESTS = [LIB.parent / "package.json", LIB.parent / "package-lock.json"]
-EDITOR = LIB / "book" / "editor.js"
+EDITOR, PRECOMPILE = LIB / "book" / "editor.js", LIB / "book" / "precompile.mjs"
 
 
 class Lacking(Exception):
@@ -60,7 +60,7 @@ def gather(wheels: list[Path], archive: Path) -> None:
 
 def fetch(scratch: Path, readers: list[str]) -> Path:
     """A folder in `scratch` with all of the runtime but `lib`."""
-    for path in (*MANIFESTS, EDITOR):
+    for path in (*MANIFESTS, EDITOR, PRECOMPILE):
         shutil.copy(path, scratch)
     (folder := scratch / "runtime").mkdir()
     run(scratch, "npm", "ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund")
@@ -72,6 +72,9 @@ def fetch(scratch: Path, readers: list[str]) -> Path:
         (scratch / group).mkdir()
         download_wheels(scratch / group, *pins)
         gather(sorted((scratch / group).glob("*.whl")), folder / f"{group}.zip")
+    run(scratch, "node", PRECOMPILE.name, str(folder))
+    notices = licences.notices(scratch / "node_modules", sorted(scratch.glob("*/*.whl")))
+    (folder / licences.FILE).write_text(notices, "utf-8")
     return folder
 
 
@@ -80,7 +83,8 @@ def fetched() -> Path:
     if not all(path.exists() for path in MANIFESTS):
         raise Lacking("there is no package.json beside lib; build from the book's source")
     readers = [f"{name}=={version(name)}" for name in READERS]
-    sources = [path.read_bytes() for path in (*MANIFESTS, EDITOR, Path(__file__))]
+    recipe = EDITOR, PRECOMPILE, Path(__file__), Path(licences.__file__)
+    sources = [path.read_bytes() for path in (*MANIFESTS, *recipe)]
     kept = LIB.parent / "_build" / "runtime" / _digest(repr([readers, sources]).encode())
     if not kept.exists():
         kept.parent.mkdir(parents=True, exist_ok=True)
@@ -110,8 +114,10 @@ def write_runtime(app: Sphinx) -> None:
             raise ExtensionError(message) from None
         # A warning would fail the build, and the rest of the book is whole.
         logging.getLogger(__name__).info(message, color="red")
+        (target / licences.FILE).write_text("This build holds neither Python nor the editor.")
     else:
         shutil.copytree(source, target / source.name)
+        shutil.move(target / source.name / licences.FILE, target)
         archive_lib(library := target / f"lib-{app.config.lib_digest[:12]}.zip")
 
         def sized(*names: str) -> dict[str, int]:

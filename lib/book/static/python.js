@@ -52,6 +52,7 @@ class Python {
   #started;
   #turn = Promise.resolve();
   #watchers = new Set();
+  #news = null; // what the watchers last heard, while Python is starting
   #waiting = null; // the one request that the worker has yet to answer
 
   // `megabytes` caps Python's memory. `readers` adds the packages that read users' files.
@@ -62,6 +63,7 @@ class Python {
   // Until Python is ready, `progress(words, share)` hears how far it has got, from 0 to 1.
   async start(progress) {
     this.#watchers.add(progress);
+    if (this.#news) progress?.(...this.#news);
     try {
       await (this.#started ??= this.#launch());
     } finally {
@@ -91,26 +93,29 @@ class Python {
   async #launch() {
     let silence;
     const report = (share) => {
-      const words = share < 1 ? `Downloading Python: ${Math.floor(100 * share)}%` : "Starting Python…";
+      const percent = Math.floor(100 * share);
+      const words = share < 1 ? `Downloading Python: ${percent}%` : "Starting Python…";
+      this.#news = [words, share];
       for (const watcher of this.#watchers) watcher?.(words, share);
       clearTimeout(silence);
       // A slow phone may compile in silence for longer than any live download pauses.
       const patience = Python.#PATIENCE * (share < 1 ? 1 : 4);
       silence = setTimeout(() => this.#end(Python.#cutOff()), patience);
     };
-    try {
-      const runtime = await Python.runtime();
-      report(0);
-      this.#worker = new Worker(new URL("worker.js", Python.#static), { type: "module" });
-      this.#worker.onerror = () => this.#end(Python.#cutOff());
-      this.#worker.onmessage = ({ data }) => ("share" in data ? report(data.share) : this.#hear(data));
-      await this.#ask({ runtime, ...this.#settings });
-    } catch (error) {
-      this.#started = null;
-      throw error;
-    } finally {
-      clearTimeout(silence);
-    }
+    // Only #end forgets a launch, so that one which fails late cannot undo its successor.
+    const runtime = await new Promise((resolve, reject) => {
+      const waiting = (this.#waiting = { reject });
+      Python.runtime().then(resolve, (error) => this.#waiting === waiting && this.#end(error));
+    });
+    this.#worker = new Worker(new URL("worker.js", Python.#static), { type: "module" });
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#end(Python.#cutOff());
+    };
+    this.#worker.onmessage = ({ data }) => ("share" in data ? report(data.share) : this.#hear(data));
+    report(0);
+    await this.#ask({ runtime, ...this.#settings }).finally(() => clearTimeout(silence));
+    this.#news = null;
   }
 
   #ask(request) {
@@ -129,8 +134,9 @@ class Python {
   }
 
   #end(error) {
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
     this.#worker?.terminate();
-    this.#worker = this.#started = null;
+    this.#worker = this.#started = this.#news = null;
     this.#waiting?.reject(error);
   }
 }

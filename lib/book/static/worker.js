@@ -13,20 +13,21 @@ function cutOff(error) {
 }
 
 // Pyodide fetches its own files and reports neither progress nor failure, so all fetches are watched.
-function watchDownloads(sizes) {
+function watchDownloads(home, sizes) {
   const plainFetch = self.fetch;
   let received = 0;
   const total = Object.values(sizes).reduce((a, b) => a + b);
-  async function count(body) {
+  async function count(body, missing) {
     const reader = body.getReader();
-    for (let piece; !(piece = await reader.read()).done; ) {
+    for (let piece; !(piece = await reader.read()).done; missing -= piece.value.length) {
       postMessage({ share: (received += piece.value.length) / total });
     }
+    if (missing) throw new Error("A file ended early.");
   }
-  self.fetch = async (...request) => {
-    const response = await plainFetch(...request).catch(cutOff);
+  self.fetch = async (address, options) => {
+    const response = await plainFetch(address, options).catch(cutOff);
     if (!response.ok) cutOff(new Error(response.statusText));
-    count(response.clone().body).catch(cutOff);
+    count(response.clone().body, sizes[String(address).slice(home.length)]).catch(cutOff);
     return response;
   };
 }
@@ -42,7 +43,7 @@ function capMemory(megabytes) {
 
 async function start({ runtime, megabytes, readers }) {
   const packages = { ...runtime.packages, ...(readers && runtime.readers) };
-  watchDownloads({ ...runtime.pyodide, ...packages });
+  watchDownloads(runtime.home, { ...runtime.pyodide, ...packages });
   capMemory(megabytes);
   const archives = Object.keys(packages).map(async (name) => {
     return (await fetch(runtime.home + name)).arrayBuffer();
