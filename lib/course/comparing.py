@@ -9,9 +9,13 @@ from typing import Any
 
 import numpy as np
 
+LONGEST = 2000  # characters of a value that are shown
+
 
 def plain(value: Any) -> Any:
     """Turn arrays and NumPy scalars, however deeply nested, into Python's own types."""
+    if type(value) in (int, float, str, bool):
+        return value
     if hasattr(value, "__array__"):
         return np.asarray(value).tolist()
     if isinstance(value, dict):
@@ -71,6 +75,6 @@ def shown(value: Any) -> str:
     >>> shown([0.1 + 0.2, 2.0])
     '[0.3, 2.0]'
     """
-    return re.sub(
-        r"\d+\.\d{11,}(?![\de])", lambda x: repr(float(f"{float(x[0]):.10g}")), repr(value)
-    )
+    text = repr(value)
+    text = text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
+    return re.sub(r"\d+\.\d{11,}(?![\de])", lambda x: repr(float(f"{float(x[0]):.10g}")), text)

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lib.course.running import as_arguments, finish, outcome_of_error
+from lib.course.running import Printed, as_arguments, finish, home_of, outcome_of_error, package_of
 
 SLACK = 0.5  # added to each power of n, to leave room for logarithms
+SHORTEST = 8  # below this size, even lines do not follow their power of n
+GLIMPSE = 3000  # lines, which take a browser a twentieth of a second to count
 
 
 class Work(NamedTuple):
@@ -22,6 +24,7 @@ class Work(NamedTuple):
     peak: float = math.inf
 
 
+ANY = Work()
 LEAST = Work(lines=100, allocated=8000, peak=8000)  # below this, counts are mostly overhead
 
 
@@ -71,60 +74,126 @@ class Cost:
 
     def excess(self, function: Callable[..., Any]) -> str:
         """Words for how the function exceeds the cost; none if it does not."""
-        small, large = self.sizes
-        # Counting lines is slow, so a trial on shorter inputs turns most nested loops away.
-        early = small // 8 >= 20 and self._excess(function, small // 8, large // 8, Watched)
-        return early or self._excess(function, small, large, float)
-
-    def _excess(self, function: Callable[..., Any], small: int, large: int, number: type) -> str:
-        powers = self.time, self.time, math.inf if self.memory is None else self.memory
-        growth = [(large / small) ** (power + SLACK) for power in powers]
         try:
-            first = np.maximum(self._work(function, self._case(small, number), Work()), LEAST)
-            allowed = Work(*first * growth)
-            second = self._work(function, self._case(large, number), allowed)
+            return self._hidden_loops(function) or self._growth(function)
         except Exception as error:
-            return f"on a long input it raises {outcome_of_error(error, function)}"
-        if all(np.less_equal(second, allowed)):
+            return f"on a long input it raises {outcome_of_error(error, home_of(function))}"
+
+    @property
+    def _tiny(self) -> int:
+        """A third size, as far below the small one as the large one is above it."""
+        small, large = self.sizes
+        return max(small * small // large, min(SHORTEST, small))
+
+    def _hidden_loops(self, function: Callable[..., Any]) -> str:
+        """A trial on short lists of `Watched` numbers, which shows the loops inside built-ins."""
+        tiny, small = self._tiny, self.sizes[0]
+        if not any(map(_is_list_of_floats, self._case(tiny))):
             return ""
-        what, times = ("memory", growth[2]) if second.peak > allowed.peak else ("work", growth[0])
+        before = _work(function, _watched(self._case(tiny)), bytes_too=False)
+        allowed = Work(lines=self._allowed(before, tiny, small).lines)
+        work = _work(function, _watched(self._case(small)), allowed, bytes_too=False)
+        return self._words(work, allowed, tiny, small)
+
+    def _growth(self, function: Callable[..., Any]) -> str:
+        """Compare the work at the two sizes.
+
+        Counting is slow, and an answer in plain loops may run a million lines at the large size.
+        But lines are counted exactly, so the tiny size and the small one show how they grow.
+        The large size is there for the bytes, and is cut short if those are well on course.
+        """
+        tiny, (small, large) = self._tiny, self.sizes
+        least = _work(function, self._case(tiny))
+        allowed = Work(lines=max(self._allowed(least, tiny, small).lines, GLIMPSE))
+        first = _work(function, self._case(small), allowed)
+        if words := self._words(first, allowed, tiny, small):
+            return words
+        allowed = self._allowed(first, small, large)
+        is_steady = np.less_equal(first, np.multiply(least, self._factors(tiny, small))).all()
+        if is_steady and first.lines > GLIMPSE and tiny < small:
+            power = math.log(first.lines / least.lines, small / tiny)
+            share = GLIMPSE / (first.lines * (large / small) ** power)
+            start = _work(function, self._case(large), allowed._replace(lines=GLIMPSE))
+            if start.allocated <= share * allowed.allocated and start.peak <= allowed.peak:
+                return ""
+        return self._words(_work(function, self._case(large), allowed), allowed, small, large)
+
+    def _case(self, n: int) -> tuple:
+        return as_arguments(self.case(np.random.default_rng(0), n))
+
+    def _factors(self, small: int, large: int) -> Work:
+        """How many times each measure may grow."""
+        powers = self.time, self.time, math.inf if self.memory is None else self.memory
+        return Work(*((large / small) ** (power + SLACK) for power in powers))
+
+    def _allowed(self, work: Work, small: int, large: int) -> Work:
+        return Work(*(np.maximum(work, LEAST) * self._factors(small, large)).tolist())
+
+    def _words(self, work: Work, allowed: Work, small: int, large: int) -> str:
+        if all(np.less_equal(work, allowed)):
+            return ""
+        times = self._factors(small, large)
+        what, factor = ("memory", times.peak) if work.peak > allowed.peak else ("work", times.lines)
         return (
             f"it does not run in {self.aim}: from n = {small} to n = {large}, "
-            f"its {what} grows more than {times:.0f} times."
+            f"its {what} grows more than {factor:.0f} times."
         )
 
-    def _case(self, n: int, number: type) -> tuple:
-        """The arguments for size n, with the floats in its lists as this type."""
-        return tuple(
-            [number(x) if type(x) is float else x for x in given] if type(given) is list else given
-            for given in as_arguments(self.case(np.random.default_rng(0), n))
-        )
 
-    def _work(self, function: Callable[..., Any], case: tuple, allowed: Work) -> Work:
-        """The work on a case, up to the moment when it passes what is allowed."""
-        lines = allocated = peak = held = 0
+def _is_list_of_floats(given: Any) -> bool:
+    return type(given) is list and float in map(type, given)
 
-        def count(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
-            nonlocal lines, allocated, peak, held
-            now, highest = tracemalloc.get_traced_memory()
-            tracemalloc.reset_peak()
-            lines, allocated, held = lines + 1, allocated + highest - held, now
-            peak = max(peak, highest - start)
-            if lines > allowed.lines or allocated > allowed.allocated or peak > allowed.peak:
-                raise OverBudget
-            return count
 
-        was_tracing = tracemalloc.is_tracing()
+def _watched(case: tuple) -> tuple:
+    return tuple(
+        [Watched(x) if type(x) is float else x for x in given] if type(given) is list else given
+        for given in case
+    )
+
+
+def _work(
+    function: Callable[..., Any], case: tuple, allowed: Work = ANY, bytes_too: bool = True
+) -> Work:
+    """The work on a case, up to the moment when it passes what is allowed."""
+    lines = allocated = peak = start = held = 0
+    most_lines, most_allocated, highest_peak = allowed
+
+    def count_lines(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
+        nonlocal lines
+        lines += 1
+        if lines > most_lines:
+            raise OverBudget
+        return count_lines
+
+    def count_all(frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
+        nonlocal lines, allocated, peak, held
+        now, highest = tracemalloc.get_traced_memory()
+        lines, allocated, held = lines + 1, allocated + highest - held, now
+        if highest - start > peak:
+            peak = highest - start
+        if lines > most_lines or allocated > most_allocated or peak > highest_peak:
+            raise OverBudget
+        tracemalloc.reset_peak()
+        return count_all
+
+    def enter(frame: FrameType, event: str, argument: Any) -> Callable[..., Any] | None:
+        """NumPy's own lines are not followed. Its bytes show at the caller's next line."""
+        if frame.f_globals is not home and package_of(frame) == "numpy":
+            return None
+        return count_all if bytes_too else count_lines
+
+    home, was_tracing = home_of(function), tracemalloc.is_tracing()
+    if bytes_too:
         tracemalloc.start()
         tracemalloc.reset_peak()
         start = held = tracemalloc.get_traced_memory()[0]
-        try:
-            with np.errstate():  # restores the size of NumPy's buffers, which would blur the count
-                np.setbufsize(16)
-                finish(function, case, count)
-        except OverBudget:
-            pass
-        finally:
-            if not was_tracing:
-                tracemalloc.stop()
-        return Work(lines, allocated, peak)
+    try:
+        with np.errstate():  # restores the size of NumPy's buffers, which would blur the count
+            np.setbufsize(16)
+            finish(function, case, Printed(most=math.inf), enter)
+    except OverBudget:
+        pass
+    finally:
+        if not was_tracing:
+            tracemalloc.stop()
+    return Work(lines, allocated, peak)

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from html import escape
 from inspect import currentframe
 from typing import Any, NamedTuple
@@ -12,7 +12,18 @@ import numpy as np
 
 from lib.course.comparing import holds, plain, same_values, shaped_like, shown
 from lib.course.cost import Cost
-from lib.course.running import LIBRARIES, Printed, Raised, as_arguments, borrowed, outcome, outcomes
+from lib.course.running import (
+    FATAL,
+    LIBRARIES,
+    Loans,
+    Printed,
+    Raised,
+    as_arguments,
+    home_of,
+    outcome,
+    outcome_of_error,
+    outcomes,
+)
 
 # Most random cases are short, so that the smallest to fail can be worked on paper.
 RANDOM_SIZES = np.geomspace(2, 40, 60).round().astype(int).tolist()
@@ -23,6 +34,11 @@ class Verdict(NamedTuple):
 
     status: str
     message: str
+
+    @property
+    def title(self) -> str:
+        titles = {"right": "✓ Right.", "wrong": "✗ Not yet."}
+        return titles.get(self.status, f"{self.status.capitalize()}.")
 
 
 @dataclass
@@ -38,29 +54,57 @@ class Exercise:
     may_use: Sequence[str] | None
     may_not_use: Sequence[str]
     cost: Cost | None
+    _slips: dict[str, tuple[list, list[int]]] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def wanted(self) -> list:
+        """The right outcome of each case."""
+        return outcomes(self.expected, self.cases)
+
+    def slips(self, why: str) -> tuple[list, list[int]]:
+        """The outcomes of a known mistake, and the cases that it fails."""
+        if why not in self._slips:
+            results = outcomes(self.mistakes[why], self.cases)
+            self._slips[why] = results, self._failures(results)
+        return self._slips[why]
+
+    def call(self, case: tuple) -> str:
+        """The call of the answer on a case, as it would be typed."""
+        arguments = (
+            f"np.array({shown(plain(x))})" if isinstance(x, np.ndarray) else shown(plain(x))
+            for x in case
+        )
+        return f"{self.name}({', '.join(arguments)})"
 
     def judge(self, answer: Any) -> Verdict:
         """Compare an answer with the right one, and then with the known mistakes."""
+        try:
+            return self._judge(answer)
+        except FATAL as error:
+            return Verdict("wrong", outcome_of_error(error, home_of(answer)))
+
+    def _judge(self, answer: Any) -> Verdict:
         if self.cases and not callable(answer):
             return Verdict("wrong", f"{self.name} should be a function, passed without calling it.")
-        got = outcomes(answer, self.cases)
+        loans = Loans(LIBRARIES if self.may_use is None else self.may_use, self.may_not_use)
+        has_rules = self.may_use is not None or self.may_not_use
+        got = outcomes(answer, self.cases, loans.note_call if has_rules else None)
         if all(result is ... for result in got):
             return Verdict(
                 "not attempted", "In the notebook, replace ... with your answer and run it."
             )
         if self.expected is None:
             return Verdict("noted", "This answer is marked after you hand the notebook in.")
-        wanted = outcomes(self.expected, self.cases)
-        if failed := self._failures(got, wanted):
-            lines = self._evidence(answer, got, wanted, failed)
-            return Verdict("wrong", "\n".join([*lines, self._diagnosis(got, wanted, failed)]))
+        if failed := self._failures(got):
+            lines = self._evidence(answer, got, failed)
+            return Verdict("wrong", "\n".join([*lines, self._diagnosis(got, failed)]))
         if not self.cases:
             return Verdict("right", "")
-        if objection := self._objection(answer, self.cases):
-            return Verdict("wrong", f"Its results are right, but {objection}")
+        if objection := self._objection(answer, loans.first):
+            return Verdict("wrong", f"Its results are correct, but {objection}")
         return Verdict("right", f"All {len(self.cases)} cases pass.")
 
-    def _failures(self, got: list, wanted: list) -> list[int]:
+    def _failures(self, got: list) -> list[int]:
         def passes(ours: Any, theirs: Any, case: tuple) -> bool:
             if isinstance(ours, Raised):
                 return False
@@ -68,24 +112,24 @@ class Exercise:
                 return self.accept(shaped_like(ours, theirs), *case)
             return self.same(ours, theirs)
 
-        trials = zip(got, wanted, self.cases or [()])
+        trials = zip(got, self.wanted, self.cases or [()])
         return [i for i, trial in enumerate(trials) if not holds(passes, *trial)]
 
-    def _evidence(self, answer: Any, got: list, wanted: list, failed: list[int]) -> list[str]:
+    def _evidence(self, answer: Any, got: list, failed: list[int]) -> list[str]:
         if not self.cases:
             return [f"You gave {shown(got[0])}."]
-        calls = {i: ", ".join(shown(plain(argument)) for argument in self.cases[i]) for i in failed}
+        calls = {i: self.call(self.cases[i]) for i in failed}
         i = min(failed, key=lambda i: (calls[i].count(","), len(calls[i])))
         outcome(answer, self.cases[i], printed := Printed())
         return [
             f"{len(failed)} of {len(self.cases)} cases fail. The smallest:",
-            f"{self.name}({calls[i]})",
-            f"Expected{', for example' if self.accept else ''}: {shown(wanted[i])}",
+            calls[i],
+            f"Expected{', for example' if self.accept else ''}: {shown(self.wanted[i])}",
             f"Yours raised {got[i]}" if isinstance(got[i], Raised) else f"Yours: {shown(got[i])}",
             *([f"It printed:\n{printed.getvalue().rstrip()}"] if printed.getvalue() else []),
         ]
 
-    def _diagnosis(self, got: list, wanted: list, failed: list[int]) -> str:
+    def _diagnosis(self, got: list, failed: list[int]) -> str:
         """Name a mistake only if it fails on the same cases as the answer, in the same way."""
 
         def alike(ours: Any, theirs: Any) -> bool:
@@ -95,18 +139,15 @@ class Exercise:
 
         if all(result is None for result in got):
             return "Likely mistake: a missing return statement."
-        for why, mistake in self.mistakes.items():
-            slips = outcomes(mistake, self.cases)
-            agrees = all(alike(got[i], slips[i]) for i in failed)
-            if agrees and self._failures(slips, wanted) == failed:
+        for why in self.mistakes:
+            slips, slips_fail = self.slips(why)
+            if slips_fail == failed and all(alike(got[i], slips[i]) for i in failed):
                 return f"Likely mistake: {why}"
         return "Work through it on paper, one step at a time; the hint may help."
 
-    def _objection(self, answer: Callable[..., Any], cases: list[tuple]) -> str:
+    def _objection(self, answer: Callable[..., Any], loan: str) -> str:
         """What is wrong with the method or the cost of a function whose results are right."""
-        allowed = LIBRARIES if self.may_use is None else self.may_use
-        has_rules = self.may_use is not None or self.may_not_use
-        if has_rules and (loan := borrowed(answer, cases, allowed, self.may_not_use)):
+        if loan:
             tools = ", ".join(["Python", *(self.may_use or [])]) + " and NumPy"
             return f"{loan}\nWrite that part yourself, with {tools}."
         return self.cost.excess(answer) if self.cost else ""
@@ -176,10 +217,9 @@ def check(name: str, answer: Any) -> None:
     """Say whether `answer` solves the exercise `name`; if not, show where it fails and why."""
     if not (task := _callers_exercises().get(name)):
         raise ValueError(f"There is no exercise {name!r} yet. Run the folded cell above this one.")
-    status, message = task.judge(answer)
-    title, colour = {"right": ("✓ Right.", "#009e73"), "wrong": ("✗ Not yet.", "#d55e00")}.get(
-        status, (f"{status.capitalize()}.", "#888888")
-    )
+    verdict = task.judge(answer)
+    title, message = verdict.title, verdict.message
+    colour = {"right": "#009e73", "wrong": "#d55e00"}.get(verdict.status, "#888888")
     style = f"border-left: 4px solid {colour}; padding: 6px 12px; white-space: pre-wrap"
     html = f'<div class="verdict" style="{style}"><b>{title}</b> {escape(message)}</div>'
     if (ipython := sys.modules.get("IPython")) and ipython.get_ipython():

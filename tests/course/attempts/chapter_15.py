@@ -4,17 +4,21 @@ import numpy as np
 import pandas as pd
 from sklearn import cluster
 
-from lib import DBSCAN
+from lib import DBSCAN, dbscan
 from lib.data.distances import distance_matrix
 
 
 def labelled(places, km, min_samples=2):
-    return DBSCAN(km, min_samples, "great_circle_km").fit_predict(places)
+    return dbscan(places, km, min_samples, "great_circle_km").labels
 
 
 def with_no_neighbour(places, magnitudes, km):
     neighbours = (distance_matrix(places, "great_circle_km") <= km).sum(axis=1) - 1
     return sum(count == 0 and size >= 4.5 for count, size in zip(neighbours, magnitudes))
+
+
+def with_the_estimator(places, magnitudes, km):
+    return np.sum((DBSCAN(km, 2, "great_circle_km").fit_predict(places) < 0) & (magnitudes >= 4.5))
 
 
 def with_scikit_learn(places, magnitudes, km):
@@ -64,7 +68,7 @@ def ignores_events_at_the_same_place(places, magnitudes, km):
 
 RIGHT = {
     "percentages": [[99.81, 2.7], (99.805, 2.703), np.array([99.81, 2.70])],
-    "strong_noise": [with_no_neighbour, with_scikit_learn, with_pandas],
+    "strong_noise": [with_no_neighbour, with_the_estimator, with_scikit_learn, with_pandas],
 }
 WRONG = {
     "percentages": [[2.7, 99.81], [0.9981, 0.027], [100, 3], [99.9, 16.44], 99.81],
