@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
 INDEX = "sections.js"
-NOT_READ = "script, style, noscript, .headerlink, .controls, div.math"
+NOT_READ = "script, style, noscript, .headerlink, .controls, .answer, div.math"
 NOT_QUOTED = "details, .replies, .needs-running, pre, table"  # answers, and what is not prose
 
 

@@ -34,6 +34,8 @@ def add_assets(app: Sphinx) -> None:
         "apps.js",
     ):
         app.add_js_file(script, loading_method="defer")
+    for script in ("catalogue.js", "work.js", "progress.js", "exercises.js"):
+        app.add_js_file(script, loading_method="defer")
 
 
 def copy_mathjax(app: Sphinx) -> None:

@@ -9,6 +9,7 @@ from lib.book import (
     callouts,
     course,
     downloads,
+    forms,
     formulas,
     launch,
     links,
@@ -21,7 +22,7 @@ from lib.book import (
 
 AFTER_READING = [links.link_dois, reference.link_names, callouts.classify, course.mark_exercises]
 BEFORE_WRITING: dict[str, list[Callable[..., None]]] = {
-    "html": [downloads.link_from_front_page, links.add_slugs, formulas.let_wrap],
+    "html": [downloads.link_from_front_page, links.add_slugs, formulas.let_wrap, forms.add_forms],
     "latex": [course.unfold_for_print, paper.lay_out],
 }
 AFTER_THE_PAGES = [
@@ -30,6 +31,7 @@ AFTER_THE_PAGES = [
     downloads.write_downloads,
     search.write_index,
     course.write_anki_file,
+    forms.write_catalogue,
 ]
 
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from copy import copy
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 from IPython.core.inputtransformer2 import TransformerManager
@@ -58,6 +59,29 @@ def declarations(chapter: NotebookNode) -> dict[str, str]:
             used = {"*", *names_in(body)}
             needed = [statement for name, statement in imports(earlier) if name in used]
             found[ast.literal_eval(call.args[0])] = "\n".join(map(ast.unparse, needed + body))
+        earlier += body
+    return found
+
+
+class Starter(NamedTuple):
+    """The cell in which an exercise is answered."""
+
+    source: str
+    code: str  # the same, without its call of `check`
+    imports: list[tuple[str, str]]  # each name that earlier cells import, and its statement
+
+
+def starters(chapter: NotebookNode) -> dict[str, Starter]:
+    """The starter of each checked exercise."""
+    earlier: list[ast.stmt] = []
+    found = {}
+    for cell in chapter.cells:
+        for call in calls(body := statements(cell), "check"):
+            lines = cell.source.strip().splitlines()
+            del lines[call.lineno - 1 : call.end_lineno]
+            known = [(name, ast.unparse(statement)) for name, statement in imports(earlier)]
+            code = "\n".join(lines).strip()
+            found[ast.literal_eval(call.args[0])] = Starter(cell.source, code, known)
         earlier += body
     return found
 
