@@ -57,8 +57,7 @@ class App:
     def markup(self, **attributes: Any) -> Html:
         parts = [tag("div", part, data_part=name) for name, part in self.parts().items()]
         classes = f"app {self.kind} tex2jax_ignore mathjax_ignore"
-        # The attribute stops JupyterLab from taking the reader's keys as its own shortcuts.
-        return tag("div", parts, class_=classes, data_lm_suppress_shortcuts="true", **attributes)
+        return tag("div", parts, class_=classes, **attributes)
 
     def respond(self, events: list[dict[str, Any]]) -> dict[str, Any]:
         """Act on the events. A ValueError refuses one, and becomes the `problem`."""

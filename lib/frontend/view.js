@@ -11,9 +11,14 @@ class View {
     this.notice = Object.assign(document.createElement("p"), { className: "notice" });
     this.notice.setAttribute("aria-live", "polite");
     (root.querySelector(".stage") ?? root).prepend(this.notice);
+    root.tabIndex = -1; // a click anywhere keeps the reader's next keys from JupyterLab
     this.watchFields();
     this.watchPointer();
-    root.addEventListener("keydown", (event) => this.key(event));
+    root.addEventListener("keydown", (event) => {
+      // To JupyterLab, "dd" means "delete this cell". To the book's theme, an arrow turns the page.
+      if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+      this.key(event);
+    });
   }
 
   send(event) {

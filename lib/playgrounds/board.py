@@ -1,7 +1,7 @@
 """What a reader can change in a playground, and the link that restores it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
@@ -83,7 +83,9 @@ class Menu(NamedTuple):
 class TextBox(NamedTuple):
     label: str
     start: str
-    parse: Callable[[str], str] = str
+
+    def parse(self, text: str) -> str:
+        return text
 
     def markup(self, name: str, value: str) -> Html:
         return markup.text_box(name, self.label, value)

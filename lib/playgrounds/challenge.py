@@ -13,8 +13,9 @@ from lib.playgrounds.board import Board, Point
 class Challenge:
     """``holds(X, **settings)`` decides, if the reader has kept within the rules.
 
-    They may move `may_move` of the opening points and add `may_add`, and must leave the settings
-    in `keeping` alone. `moved`, `added` and `settings` are one answer, and `moral` is its lesson.
+    They may move `may_move` of the opening points and add `may_add`, or else use `any_points`.
+    They must leave the settings in `keeping` alone. `moved`, `added` and `settings` are one answer,
+    and `moral` is the lesson of every answer.
     """
 
     task: str
@@ -22,6 +23,7 @@ class Challenge:
     moral: str
     may_move: int = 0
     may_add: int = 0
+    any_points: bool = False
     keeping: Sequence[str] = ()
     moved: Mapping[int, Point] = field(default_factory=dict)
     added: Sequence[Point] = ()
@@ -34,7 +36,7 @@ class Challenge:
     def broken_rule(self, board: Board, start: Board) -> str:
         gone = (Counter(start.points) - Counter(board.points)).total()
         more = len(board.points) - len(start.points)
-        if more < 0 or more > self.may_add or gone > self.may_move:
+        if not (self.any_points or (0 <= more <= self.may_add and gone <= self.may_move)):
             return "These are not the points that it starts from."
         if any(board.settings[name] != start.settings[name] for name in self.keeping):
             return "It needs the opening settings."

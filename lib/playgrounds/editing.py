@@ -1,5 +1,6 @@
 """How pointer, keys and buttons change a playground's points, and how that is undone."""
 
+import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import partial
@@ -14,6 +15,7 @@ from lib.playgrounds.board import Board, Control, Point, linked
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 TURNS = {"n": 1, "PageDown": 1, "b": -1, "PageUp": -1}
 KEYS = [*ARROWS, *TURNS, "a", "s", "Delete", "Backspace", "Control+z"]
+CHOSEN = '.stage [tabindex="0"]'  # the one point that Tab stops at
 SHAPES = {
     "blobs": partial(shapes.blobs, 90),
     "rings": partial(shapes.rings, 100, spread=0.06),
@@ -115,7 +117,7 @@ class Editor(App):
         self.change(Board(self.snapped(points), {**self.start.settings, **given}))
 
     def on_down(self, plot: str, handle: str, x: float, y: float, near: list[float]) -> None:
-        self.gesture, self.last = None, np.array([x, y])
+        self.gesture, self.last = None, np.array([x, y], float)
         # The view may be behind: its point can be gone by now.
         self.holding = handle.isdecimal() and int(handle) < len(self.board.points)
         if self.holding:
@@ -147,15 +149,18 @@ class Editor(App):
     def on_tap(self, plot: str, x: float, y: float, near: list[float]) -> None:
         if plot != "points":
             self.adjust(plot, y)
-        elif self.tool == "move" and -near[1] < y < self.corner[1] + near[1] / 2:
+        elif (
+            self.tool == "move" and math.dist((x, y), *self.snapped((x, y))) < 0.6
+        ):  # not on a label
             self.add((x, y))
+            self.requests["focus"] = CHOSEN
 
     def on_key(self, handle: str, key: str, shift: bool = False) -> None:
         points = self.board.points
         if handle.isdecimal() and int(handle) < len(points):
             self.chosen = int(handle)
         here = np.array(points[self.chosen] if points else np.divide(self.corner, 2))
-        self.requests["focus"] = '.stage [tabindex="0"]'
+        self.requests["focus"] = CHOSEN
         if key == "Control+z":
             self.on_press("undo")
         elif key == "a":

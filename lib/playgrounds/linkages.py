@@ -1,5 +1,6 @@
 """Chapter 4: linkages side by side, and a rule of the reader's own."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,14 @@ METHODS = ["single", "complete", "average"]
 
 
 def tree_by(formula: str, X: np.ndarray) -> Tree:
-    merges = []
+    return _tree_by(formula, X.tobytes())
+
+
+@lru_cache(1)  # the picture and a challenge both ask, and the textbook's loop is the slow one
+def _tree_by(formula: str, points: bytes) -> Tree:
+    D, merges = distance_matrix(np.frombuffer(points).reshape(-1, 2), "euclidean"), []
     with np.errstate(all="ignore"):
-        for clusters, _, (a, b), height in agglomerate(
-            distance_matrix(X, "euclidean"), rule_from(formula)
-        ):
+        for clusters, _, (a, b), height in agglomerate(D, rule_from(formula)):
             if not 0 <= height < 1e100:
                 raise ValueError(f"Your rule gives a distance of {height:.3g} on these points.")
             merges.append((clusters[a][0], clusters[b][0], height))
@@ -41,7 +45,7 @@ def disagree(X: np.ndarray, k: int, **settings: Any) -> bool:
 
 def inverts(X: np.ndarray, rule: str, **settings: Any) -> bool:
     try:
-        return inversions(tree_by(rule, X)) > 0
+        return len(X) > 2 and inversions(tree_by(rule, X)) > 0
     except ValueError:
         return False
 
@@ -55,7 +59,7 @@ class Linkages(Playground):
     most = 150
     controls = {
         "k": Slider("k", 2, 1, 9),
-        "rule": TextBox("your rule", "(AC + BC) / 2", lambda text: text[:201]),
+        "rule": TextBox("your rule", "(AC + BC) / 2"),
     }
     challenges = [
         Challenge(
@@ -71,8 +75,7 @@ class Linkages(Playground):
             "Change your rule so that its tree has an inversion: a merge below the one before.",
             inverts,
             "A rule can invert only if it may put the union nearer to C than both A and B were.",
-            may_move=most,
-            may_add=most,
+            any_points=True,
             settings={"rule": "(AC + BC) / 2 - AB / 2"},
         ),
     ]

@@ -43,14 +43,13 @@ class Ward(Playground):
     controls = {"k": Slider("k", 3, 2, 12)}
     challenges = [
         Challenge(
-            "With k = 3, add up to three points, and move none, so that the next merge is not "
-            "that of the two nearest means.",
+            "With k = 3, add one point so that the next merge is not that of the two nearest means.",
             passes_over_the_nearest,
             "The cost is the squared distance between the means times a factor that grows with "
             "the sizes. Two large clusters can cost more than a distant pair with a small member.",
-            may_add=3,
+            may_add=1,
             keeping=["k"],
-            added=[(1, 3.2), (1.6, 2.1), (1.9, 3.5)],
+            added=[(1, 3.2)],
         )
     ]
 

@@ -23,7 +23,8 @@ def settled(root):
 
 
 def centre(element):
-    element.evaluate("e => e.scrollIntoView({ block: 'center', behavior: 'instant' })")
+    scroll = "e => e.closest('.sheet').scrollIntoView({ block: 'center', behavior: 'instant' })"
+    element.evaluate(scroll)
     box = element.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -55,9 +55,9 @@ def pictures_along(explorer, control):
     return seen
 
 
-def serious_violations(page, **options):
+def serious_violations(page, include="article.bd-article", **options):
     options |= {"resultTypes": ["violations"], "preload": False}  # file:// allows no preloading
-    found = Axe().run(page, context="article.bd-article", options=options).response["violations"]
+    found = Axe().run(page, context=include, options=options).response["violations"]
     return [
         (violation["id"], node["html"][:120], node["failureSummary"])
         for violation in found
