@@ -16,6 +16,7 @@ DASHED = {"stroke_dasharray": "5 4"}
 
 
 def circle(r: float) -> str:
+    r = round(r, 1)  # or the two arcs might not be half circles
     return f"m{-r:.1f} 0a{r:.1f} {r:.1f} 0 1 0 {2 * r:.1f} 0a{r:.1f} {r:.1f} 0 1 0 {-2 * r:.1f} 0"
 
 

@@ -14,6 +14,7 @@ from lib.playgrounds.board import Point
 from lib.playgrounds.challenge import Challenge
 from lib.playgrounds.editing import KEYS, SHAPES, Editor
 
+SOLVED = "#00684a"
 HELP = [
     "With Move, drag a point, or tap an empty place to add one. With Spray or Remove, tap or "
     "sweep across the points. On the site, the first thing that you do starts Python in your "
@@ -134,7 +135,14 @@ class Playground(Editor):
         except ValueError as error:  # such as a reader's rule that fails on these points
             plot = self.canvas("Your points", np.zeros(len(self.board.points), int))
             blocks, caption, ends = Picture([[plot]], str(error))
-        challenges = (c.markup(i, self.board, self.start) for i, c in enumerate(self.challenges))
+        challenges = []
+        for number, challenge in enumerate(self.challenges):
+            is_met = challenge.is_met(self.board, self.start)
+            fault = challenge.broken_rule(self.board, self.start)
+            challenges.append(challenge.markup(number, is_met, fault))
+            if is_met:  # on a phone, the challenge itself is out of sight
+                plot, look = blocks[0][0], {"fill": SOLVED, "font_weight": "bold"}
+                plot.text(plot.limits[:, 1], "✓ Solved", (-30, -11), **look)
         return {
             "tools": self._tools(),
             "stage": tag("div", sheet(blocks), class_="stage"),

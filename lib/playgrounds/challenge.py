@@ -42,9 +42,10 @@ class Challenge:
             return "It needs the opening settings."
         return ""
 
-    def markup(self, number: int, board: Board, start: Board) -> Html:
-        fault = self.broken_rule(board, start)
-        is_met = not fault and self.holds(board.X, **board.settings)
+    def is_met(self, board: Board, start: Board) -> bool:
+        return not self.broken_rule(board, start) and bool(self.holds(board.X, **board.settings))
+
+    def markup(self, number: int, is_met: bool, fault: str) -> Html:
         if is_met:
             verdict = [tag("b", "✓ Solved. "), self.moral]
         else:

@@ -10,7 +10,7 @@ from lib.density.dbscan import NOISE, UNSEEN, dbscan_steps
 from lib.density.reachability import neighbourhoods, point_kinds
 from lib.frontend import charts
 from lib.frontend.colours import colour
-from lib.frontend.markup import Html, button
+from lib.frontend.markup import Html, button, tag
 from lib.playgrounds.base import Picture, Playground, counted
 from lib.playgrounds.board import Slider
 from lib.playgrounds.challenge import Challenge
@@ -89,7 +89,8 @@ class Stepped(Playground):
 
     def fields(self, ends: Mapping[str, float]) -> list[Html]:
         step, *others = super().fields(ends)
-        return [step, button("step", "Back", value=-1), button("step", "Next", value=1), *others]
+        turns = button("step", "Back", value=-1), button("step", "Next", value=1)
+        return [tag("div", step, turns, class_="strip stepper"), *others]
 
     def on_press(self, name: str, value: str = "") -> None:
         if name == "step":

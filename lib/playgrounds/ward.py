@@ -75,7 +75,7 @@ class Ward(Playground):
         charts.scatter(after, X, shades, charts.kinds_of(shades), 5 if len(X) < 30 else 3.5)
         a, b, gap = len(A), len(B), np.linalg.norm(means[0] - means[1])
         caption = (
-            f"The cheapest merge joins {a} and {b} points whose means are {gap:.2f} apart. "
+            f"The cheapest merge joins clusters of {a} and {b} points whose means are {gap:.2f} apart. "
             f"It costs {a} × {b} / ({a} + {b}) × {gap:.2f}² ≈ {cost:.2f}, the rise in ESS."
         )
         return Picture([[now], [after]], caption)

@@ -70,6 +70,12 @@ def test_an_exception_at_another_slider_position(tmp_path):
     assert code == 1 and "while drawing step = 1" in report
 
 
+def test_a_changed_label_in_a_small_panel_of_a_playground(tmp_path):
+    edit = "lib/density/optics.py", "within(core, eps)", "within(core, 2 * eps)"
+    code, report = nbval(tmp_path, "playground", lib_edit=edit)
+    assert code == 1 and "Cell outputs differ" in report and "<Playground" in report
+
+
 def test_noise_passes(tmp_path):
     jitter = "\n{0} = {0} + 1e-12 * np.random.default_rng(1).normal(size={0}.shape)\n"
     edits = [
