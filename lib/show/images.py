@@ -27,12 +27,18 @@ def to_svg(figure: Figure) -> str:
     return text.getvalue()
 
 
+def to_quick_png(figure: Figure, dpi: int = 190, crop: str | None = None) -> bytes:
+    """The figure as a PNG, with little time spent on making it small."""
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=dpi, bbox_inches=crop, pil_kwargs={"compress_level": 1})
+    return png.getvalue()
+
+
 def to_png(figure: Figure) -> bytes:
     """The figure as a PNG of 256 colours, a third of the size of a full one."""
-    full, small = io.BytesIO(), io.BytesIO()
     crop = None if isinstance(figure, Panels) else "tight"
     dpi = 190 if building() or attended() else 120
-    figure.savefig(full, format="png", dpi=dpi, bbox_inches=crop, pil_kwargs={"compress_level": 0})
+    full, small = io.BytesIO(to_quick_png(figure, dpi, crop)), io.BytesIO()
     # This method keeps pure white pure, where the default would tint the background.
     palette = Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     palette.save(small, format="png")

@@ -5,20 +5,22 @@ import itertools
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.figure import Figure
 
 from lib.show.frames import Control, Frames, Position
-from lib.show.images import img_html, to_svg
+from lib.show.images import img_html, to_quick_png, to_svg
 
 PAUSE = 0.15  # seconds of rest before we draw ahead
 QUICK = 0.5  # a frame slower than this, in seconds, is drawn only on request
 AHEAD = 100  # frames drawn in advance for one explorer, the nearest first
+CROWDED = 50_000  # bytes of SVG, some 400 marks
 
 
 def on_kernel_thread(loop: asyncio.AbstractEventLoop, action: Callable[[], None]) -> None:
@@ -33,31 +35,30 @@ def on_kernel_thread(loop: asyncio.AbstractEventLoop, action: Callable[[], None]
 
 
 class DrawingAhead:
-    """Draws frames while the kernel is idle, one at a time, for the explorer last touched first."""
+    """Draws frames while the kernel is idle, one at a time, the nearest of every explorer first."""
 
     def __init__(self) -> None:
-        self.wanted: dict[LiveExplorer, list[Position]] = {}
+        self.wanted: list[tuple[int, LiveExplorer, Position]] = []
         self.timer: asyncio.TimerHandle | None = None
 
-    def plan(self, explorer: "LiveExplorer", positions: list[Position]) -> None:
-        self.wanted.pop(explorer, None)
-        self.wanted[explorer] = positions
+    def plan(self, explorer: "LiveExplorer", positions: Iterable[Position]) -> None:
+        ours = [(rank, explorer, position) for rank, position in enumerate(positions)]
+        others = [wish for wish in self.wanted if wish[1] is not explorer]
+        self.wanted = sorted(ours + others, key=lambda wish: wish[0])
         self._rest(PAUSE)
 
     def _rest(self, seconds: float) -> None:
         if self.timer:
             self.timer.cancel()
-        self.timer = asyncio.get_running_loop().call_later(seconds, self._draw_one)
+        if self.wanted:
+            self.timer = asyncio.get_running_loop().call_later(seconds, self._draw_one)
 
     def _draw_one(self) -> None:
-        explorer, positions = next(reversed(self.wanted.items()))
-        if positions and explorer.seconds < QUICK:
+        _, explorer, position = self.wanted.pop(0)
+        if explorer.seconds < QUICK:
             with suppress(Exception):  # the reader is shown the error on arriving there
-                explorer.render(positions.pop(0))
-        else:
-            del self.wanted[explorer]
-        if self.wanted:
-            self._rest(0.005)
+                explorer.render(position)
+        self._rest(0.005)
 
 
 drawing_ahead = DrawingAhead()
@@ -82,7 +83,7 @@ class LiveExplorer(widgets.VBox):
         self.render = lru_cache(maxsize=300)(self._render)
         self.namespace = getattr(frames.draw, "__globals__", {})
         self.variables = {k: v for k, v in self.namespace.items() if not k.startswith("_")}
-        self.seconds = 0.0
+        self.seconds, self.is_crowded = 0.0, False
         self.loop = asyncio.get_running_loop()
         self.view = widgets.HTML()
         self.inputs: list[widgets.Widget] = []
@@ -112,10 +113,17 @@ class LiveExplorer(widgets.VBox):
         started = time.perf_counter()
         with variables_as(self.namespace, self.variables):
             figure, caption = self.frames.at(position)
-        picture = img_html(figure, self.frames.alt, "svg+xml", to_svg(figure).encode())
+        picture = img_html(figure, self.frames.alt, *self._image(figure))
         self.seconds = time.perf_counter() - started
         look = "display:block;line-height:1.4;min-height:2.8em"
         return f'{picture}<em style="{look}">{escape(caption)}</em>'
+
+    def _image(self, figure: Figure) -> tuple[str, bytes]:
+        """SVG is quicker to write, but the browser pays for every mark each time it shows one."""
+        if not self.is_crowded and len(svg := to_svg(figure).encode()) < CROWDED:
+            return "svg+xml", svg
+        self.is_crowded = True  # its other frames will be much the same
+        return "png", to_quick_png(figure)
 
     def _redraw(self) -> None:
         """Show the controls' latest position, so that a drag never builds up a queue."""
@@ -126,4 +134,4 @@ class LiveExplorer(widgets.VBox):
             report = escape(traceback.format_exc())
             self.view.value = f'<pre role="alert" style="line-height:1.3">{report}</pre>'
             return
-        drawing_ahead.plan(self, list(itertools.islice(self.frames.outwards(position), AHEAD)))
+        drawing_ahead.plan(self, itertools.islice(self.frames.outwards(position), AHEAD))
