@@ -1,6 +1,7 @@
 """The density methods as scikit-learn estimators, each a thin shell around its function."""
 
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -43,6 +44,7 @@ class DensityEstimator(ClusterMixin, BaseEstimator):
         return tags
 
 
+@dataclass(repr=False, eq=False)
 class DBSCAN(DensityEstimator):
     """Clusters of any shape at one level of density, and noise.
 
@@ -80,14 +82,10 @@ class DBSCAN(DensityEstimator):
     ([0, 0, 0, -1], [0, -1])
     """
 
-    def __init__(
-        self,
-        eps: float = 0.5,
-        min_samples: int = 5,
-        metric: Metric | None = None,
-        border: str = "first",
-    ) -> None:
-        self.eps, self.min_samples, self.metric, self.border = eps, min_samples, metric, border
+    eps: float = 0.5
+    min_samples: int = 5
+    metric: Metric | None = None
+    border: str = "first"
 
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X. A row of weight w counts as w points in a neighbourhood.
@@ -133,6 +131,7 @@ class DBSCAN(DensityEstimator):
         return tags
 
 
+@dataclass(repr=False, eq=False)
 class OPTICS(DensityEstimator):
     """An order of the points whose plot shows the clusters of every eps as valleys.
 
@@ -174,17 +173,12 @@ class OPTICS(DensityEstimator):
     ([inf, 1.0, 4.0, 2.0], [0, 0, 1, 1])
     """
 
-    def __init__(
-        self,
-        min_samples: int = 5,
-        metric: Metric | None = None,
-        *,
-        xi: float | None = None,
-        min_cluster_size: float | None = None,
-        resolution: float | None = None,
-    ) -> None:
-        self.min_samples, self.metric, self.xi = min_samples, metric, xi
-        self.min_cluster_size, self.resolution = min_cluster_size, resolution
+    min_samples: int = 5
+    metric: Metric | None = None
+    _: KW_ONLY
+    xi: float | None = None
+    min_cluster_size: float | None = None
+    resolution: float | None = None
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Order the rows of X."""
@@ -196,6 +190,7 @@ class OPTICS(DensityEstimator):
         return self.result_.cut(eps)
 
 
+@dataclass(repr=False, eq=False)
 class HDBSCAN(DensityEstimator):
     """The most stable of the DBSCAN* clusters over every eps, each at its own density.
 
@@ -246,16 +241,11 @@ class HDBSCAN(DensityEstimator):
     [0, 0, 0, 1, 1, 1, 2, 2, 2]
     """
 
-    def __init__(
-        self,
-        min_cluster_size: int = 5,
-        min_samples: int | None = None,
-        metric: Metric | None = None,
-        *,
-        resolution: float | None = None,
-    ) -> None:
-        self.min_cluster_size, self.min_samples = min_cluster_size, min_samples
-        self.metric, self.resolution = metric, resolution
+    min_cluster_size: int = 5
+    min_samples: int | None = None
+    metric: Metric | None = None
+    _: KW_ONLY
+    resolution: float | None = None
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Cluster the rows of X."""
