@@ -15,14 +15,11 @@ from lib.fast.copies import spare_copies
 from lib.fast.dbscan import Search
 from lib.fast.lengths import NORMS, root
 from lib.fast.merging import METHODS, in_order, rising
+from lib.fast.merging import linkage_matrix as linkage_matrix
 from lib.fast.nearest import neighbours
 from lib.fast.optics import walk
 from lib.fast.rounds import merge_points
-from lib.fast.runtime import kernel
-from lib.hierarchy import nodes
 from lib.progress import progress
-
-linkage_matrix = kernel(nodes.linkage_matrix)
 
 
 def merges(space: Space, name: str) -> tuple[np.ndarray, ...]:

@@ -11,8 +11,9 @@ import numpy as np
 from lib.fast.boruvka import boruvka
 from lib.fast.kdtree import KDTree, over_nodes
 from lib.fast.lengths import root
-from lib.fast.runtime import inline, kernel
-from lib.fast.unionfind import find, union
+from lib.fast.merging import linkage_matrix
+from lib.fast.runtime import inline
+from lib.hierarchy import Tree
 
 
 class Ceilings(NamedTuple):
@@ -28,7 +29,12 @@ NO_CEILINGS = Ceilings(np.empty(0, np.int64), np.empty((0, 2), np.int64), np.emp
 
 def find_ceilings(tree: KDTree, norm: int, min_samples: int) -> Ceilings:
     _, ends, lengths = boruvka(tree, norm, min_samples)
-    place, joints = _line_up(ends, root(lengths, norm), np.argsort(lengths))
+    n, rising = len(tree.order), np.argsort(lengths)
+    joins = Tree(linkage_matrix(*ends.take(rising, axis=1), root(lengths[rising], norm)))
+    place, joints = joins.places[:n], np.zeros(2 * n)
+    joints[n - 1 + joins.places[joins.children].max(axis=1)] = joins.heights
+    for _ in range(n.bit_length()):  # each pass gets one more level right
+        joints[:n] = np.maximum(joints[::2], joints[1::2])
     span = np.c_[over_nodes(tree, np.minimum, place), over_nodes(tree, np.maximum, place)]
     return Ceilings(place, span, joints)
 
@@ -46,21 +52,3 @@ def is_too_high(ceilings: Ceilings, p: int, node: int, offer: float) -> bool:
             return False
         low, high = (low + 1) // 2, high // 2
     return True
-
-
-@kernel
-def _line_up(ends: np.ndarray, heights: np.ndarray, rising: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each cluster is a list that starts at its root, and a merge puts two lists end to end."""
-    n = len(heights) + 1
-    parent, last, following, joint = np.arange(n), np.arange(n), np.arange(n), np.zeros(n)
-    for edge in rising:
-        a, b = find(parent, ends[0, edge]), find(parent, ends[1, edge])
-        a, b = min(a, b), max(a, b)
-        union(parent, a, b)
-        following[last[a]], joint[last[a]], last[a] = b, heights[edge], last[b]
-    place, joints, p = np.empty(n, np.int64), np.zeros(2 * n), 0
-    for at in range(n):
-        place[p], joints[n + at], p = at, joint[p], following[p]
-    for at in range(n - 1, 0, -1):
-        joints[at] = max(joints[2 * at], joints[2 * at + 1])
-    return place, joints

@@ -13,10 +13,13 @@ import numpy as np
 from tqdm import tqdm
 
 from lib.fast.runtime import inline, kernel
+from lib.hierarchy import nodes
 
 METHODS = ("average", "complete", "weighted", "ward", "centroid", "median")
 AVERAGE, COMPLETE, WEIGHTED, WARD, CENTROID, MEDIAN = range(6)
 SLICE = 200_000_000  # the work after which a loop returns, so that Ctrl-C is heard
+
+linkage_matrix = kernel(nodes.linkage_matrix)
 
 
 class Merges(NamedTuple):
