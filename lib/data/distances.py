@@ -103,9 +103,7 @@ class Space:
         D = np.zeros((n, n))
         for start in range(0, n, 64):
             self.fill_upper(start, min(start + 64, n), D)
-            square = D[start : start + 64, start : start + 64]
-            np.maximum(square, square.T, out=square)
-            D[start + 64 :, start : start + 64] = D[start : start + 64, start + 64 :].T
+            matrices.mirror(start, start + 64, D)
         return D
 
     def fill_upper(self, start: int, stop: int, D: np.ndarray) -> None:

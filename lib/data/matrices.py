@@ -30,6 +30,12 @@ def looked_up(condensed: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray
     return np.where(i == j, 0, condensed[offset(n, np.minimum(i, j)) + np.maximum(i, j)])
 
 
+def mirror(start: int, stop: int, D: np.ndarray) -> None:
+    """Copy some rows of a square matrix, from the diagonal on, into their columns."""
+    upper = np.triu(D[start:stop, start:stop], 1)
+    D[start:stop, start:stop], D[stop:, start:stop] = upper + upper.T, D[start:stop, stop:].T
+
+
 def distance_fault(D: np.ndarray, dtype: np.dtype) -> str | None:
     """Why D, square or condensed, is no table of distances; None if it is, up to rounding."""
     n, top = len(D), abs(D.max())
