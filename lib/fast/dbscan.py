@@ -16,7 +16,7 @@ from lib.fast.counting import Counting
 from lib.fast.kdtree import LEAF, over_nodes
 from lib.fast.leafpairs import RangeQuery, as_slots, make_sketch
 from lib.fast.lengths import EUCLIDEAN, NORMS
-from lib.fast.linking import Linking, link_within_leaves
+from lib.fast.linking import Linking
 from lib.fast.listing import Listing
 from lib.fast.runtime import in_chunks, one_blas_thread
 from lib.fast.sweeps import replayer, walker
@@ -58,11 +58,8 @@ class Search:
         """For each core row, the lowest core row that is linked to it; for the others, -1."""
         core = self._by_position(core)
         slots, has_core = as_slots(core), over_nodes(self.tree, np.logical_or, core)
-        parent, piece = np.arange(len(core)), np.zeros(len(core), np.int64)
-        linking = Linking(slots, slots, has_core, parent, piece, np.full(len(has_core), -1))
-        if self._pairs is None:
-            self._over_leaves(link_within_leaves, "Linking", self._query, linking)
-        self._sweep(linking)
+        parent, delegate = np.arange(len(core)), np.full(len(has_core), -1)
+        self._sweep(Linking(slots, slots, has_core, parent, delegate))
         flatten(parent)
         lowest_row = np.full(len(core), self.n)
         np.minimum.at(lowest_row, parent[: self.n], self.tree.order)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.fast.kdtree import LEAF, KDTree, children, is_leaf
-from lib.fast.leafpairs import RangeQuery, near_point, pop
-from lib.fast.runtime import inline, kernel
+from lib.fast.leafpairs import RangeQuery, pop
+from lib.fast.runtime import inline
 from lib.fast.unionfind import find, union
 
 
@@ -19,13 +19,12 @@ class Linking(NamedTuple):
     targets: np.ndarray  # the same
     has_core: np.ndarray  # by node
     parent: np.ndarray  # by position: the union-find
-    piece: np.ndarray  # by position: the slots of its leaf that `link_within_leaves` joined to it
     delegate: np.ndarray  # by node: a core point that is joined to all the others inside, or -1
 
     @inline
     def look(self, tree: KDTree, a: int, node: int, least: float, all_near: bool) -> int:
         """Skip later leaves, which will find leaf a themselves, and points of our own group."""
-        if tree.first[node] >= a or not self.has_core[node]:
+        if tree.first[node] > a or not self.has_core[node]:
             return 0
         if self.delegate[node] < 0 and tree.last[node] <= a:
             _seek_delegate(self, tree, node)
@@ -34,31 +33,11 @@ class Linking(NamedTuple):
 
     @inline
     def meet(self, query: RangeQuery, p: int, b: int, found: int) -> None:
-        """Join p to its neighbours. One link to each piece is enough."""
+        """Join p to its neighbours."""
         while found:
             j, found = pop(found)
-            union(self.parent, p, b * LEAF + j)
-            found &= ~self.piece[b * LEAF + j]
-
-
-@kernel
-def link_within_leaves(start: int, stop: int, query: RangeQuery, linking: Linking) -> None:
-    """Before the sweep, split the core points of each leaf into connected pieces."""
-    cores, _, _, parent, pieces, _ = linking
-    lengths = np.empty(query.tree.columns.shape[2])
-    for a in range(start, stop):
-        left = cores[a]
-        while left:
-            seed, piece, done = pop(left)[0], left & -left, 0
-            while piece != done:
-                i = pop(piece ^ done)[0]
-                if piece != left:
-                    piece |= left & near_point(query, a * LEAF + i, a, lengths)
-                parent[a * LEAF + i], done = a * LEAF + seed, done | 1 << i
-            left &= ~piece
-            while done:
-                i, done = pop(done)
-                pieces[a * LEAF + i] = piece
+            if self.parent[p] != self.parent[b * LEAF + j]:
+                union(self.parent, p, b * LEAF + j)
 
 
 @inline
@@ -66,9 +45,9 @@ def _apart_from(linking: Linking, leaf: int, p: int) -> int:
     """The core slots of a leaf that are not in the group of position p."""
     left, apart, root = linking.targets[leaf], 0, find(linking.parent, p)
     while left:
-        q = leaf * LEAF + pop(left)[0]
-        apart |= linking.piece[q] if find(linking.parent, q) != root else 0
-        left &= ~linking.piece[q]
+        j, left = pop(left)
+        above = linking.parent[leaf * LEAF + j]
+        apart |= int(above != root and find(linking.parent, above) != root) << j
     return apart
 
 
