@@ -3,7 +3,7 @@
 Start with ``hierarchy/agglomeration.py`` and ``density/dbscan.py``, a page each. Those two folders
 hold the book's algorithms, a file each, and need only NumPy. ``data/`` checks input and measures
 distances. ``engine/`` holds what you call, and sends large inputs to the kernels in ``fast/``.
-``show/``, ``course/``, ``workbench/`` and ``book/`` draw the figures and make the book.
+The other folders make the book: its figures, exercises, playgrounds, workbench and site.
 """
 
 from lib.lazy import lazy_names

@@ -82,7 +82,10 @@ if __name__ == "__main__":
     ):
         for source in sources:
             rows = zip(
-                on_page(browser, source), in_lab(lab, source, True), in_lab(lab, source, False)
+                on_page(browser, source),
+                in_lab(lab, source, True),
+                in_lab(lab, source, False),
+                strict=True,
             )
             for number, row in enumerate(rows, start=1):
                 print(f"{f'{source.stem} {number}':24}" + "".join(f"{time:10.0f}" for time in row))
