@@ -13,7 +13,9 @@ from lib.course.running import Printed, as_arguments, finish, home_of, outcome_o
 
 SLACK = 0.5  # added to each power of n, to leave room for logarithms
 SHORTEST = 8  # below this size, even lines do not follow their power of n
-GLIMPSE = 3000  # lines, which take a browser a twentieth of a second to count
+TINY_MARGIN = 1.5  # Python's small integers take no bytes, which flatters a tiny input
+DRIFT = 1.1  # a rise in the bytes per line that could hide a higher power
+GLIMPSE = 3000  # lines that are followed on the large input, if the others show no trouble
 
 
 class Work(NamedTuple):
@@ -104,19 +106,28 @@ class Cost:
         """
         tiny, (small, large) = self._tiny, self.sizes
         least = _work(function, self._case(tiny))
-        allowed = Work(lines=max(self._allowed(least, tiny, small).lines, GLIMPSE))
+        lines, allocated, _ = self._allowed(least, tiny, small)
+        allowed = Work(max(lines, GLIMPSE), allocated * TINY_MARGIN)
         first = _work(function, self._case(small), allowed)
         if words := self._words(first, allowed, tiny, small):
             return words
         allowed = self._allowed(first, small, large)
-        is_steady = np.less_equal(first, np.multiply(least, self._factors(tiny, small))).all()
-        if is_steady and first.lines > GLIMPSE and tiny < small:
+        if first.lines > GLIMPSE and tiny < small and self._is_steady(least, first):
             power = math.log(first.lines / least.lines, small / tiny)
-            share = GLIMPSE / (first.lines * (large / small) ** power)
+            all_lines = first.lines * (large / small) ** power
             start = _work(function, self._case(large), allowed._replace(lines=GLIMPSE))
-            if start.allocated <= share * allowed.allocated and start.peak <= allowed.peak:
+            # What is held is made once. The rest is made again and again.
+            foreseen = start.peak + (start.allocated - start.peak) * all_lines / start.lines
+            if foreseen <= allowed.allocated and start.peak <= allowed.peak:
                 return ""
         return self._words(_work(function, self._case(large), allowed), allowed, small, large)
+
+    def _is_steady(self, least: Work, first: Work) -> bool:
+        """Whether from the tiny size to the small one, bytes kept step with lines, and memory
+        kept to its power without the slack. If not, only the whole large run can tell."""
+        room = math.inf if self.memory is None else (self.sizes[0] / self._tiny) ** self.memory
+        keeps_step = first.allocated / first.lines <= DRIFT * least.allocated / least.lines
+        return keeps_step and first.peak <= room * least.peak
 
     def _case(self, n: int) -> tuple:
         return as_arguments(self.case(np.random.default_rng(0), n))

@@ -148,16 +148,16 @@
     async #check() {
       if (this.#busy) return;
       this.#busy = true;
-      const text = (this.#judged = this.#box.value);
       this.#say({ message: "Checking…" });
       this.#wake();
-      const reply = await (turn = turn.then(() => this.#verdict(text).catch((e) => this.#excuse(e))));
+      turn = turn.then(() => this.#verdict()).catch((error) => this.#excuse(error));
+      const reply = await turn;
       this.#busy = false;
       this.#say(reply);
       if (reply.status === "right") work.update(this.#exercise.key, { solved: true });
     }
 
-    async #verdict(text) {
+    async #verdict() {
       const [bar, stop] = [this.#part("progress"), this.#part(".stop")];
       const progress = (words, share) => {
         // The words change seldom, since a screen reader speaks each change.
@@ -174,7 +174,8 @@
         this.#say({ message: "Checking…" });
         this.#stoppedByReader = false;
         slow = setTimeout(() => (stop.hidden = false), 400);
-        const parameters = [this.#exercise, text];
+        this.#judged = this.#box.value; // with whatever was typed while Python started
+        const parameters = [this.#exercise, this.#judged];
         return await python.call("lib.course.page:reply", parameters, { seconds: SECONDS });
       } finally {
         clearTimeout(slow);

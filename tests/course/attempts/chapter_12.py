@@ -140,6 +140,41 @@ def storing_every_row(points):
     return sorted(chain_of_means(points, search))
 
 
+def row_in_a_loop(a, sizes, means):
+    def height(b):
+        return math.sqrt(2 / (1 / sizes[a] + 1 / sizes[b])) * math.dist(means[a], means[b])
+
+    return np.array([height(b) for b in range(len(sizes))])
+
+
+def with_rows_from_a_loop(points):
+    return sorted(chain_of_means(points, row_in_a_loop))
+
+
+def looping_and_keeping_every_row(points):
+    kept = []
+
+    def search(a, sizes, means):
+        kept.append(row_in_a_loop(a, sizes, means))
+        return kept[-1]
+
+    return sorted(chain_of_means(points, search))
+
+
+def looping_into_a_matrix(points):
+    matrix = np.zeros((len(points), len(points)))
+
+    def search(a, sizes, means):
+        matrix[a] = row_in_a_loop(a, sizes, means)
+        return matrix[a]
+
+    return sorted(chain_of_means(points, search))
+
+
+def looping_and_restarting_the_chain(points):
+    return sorted(chain_of_means(points, row_in_a_loop, keep_chain=False))
+
+
 def calling_scipy(points):
     return hierarchy.linkage(points, "ward")[:, 2]
 
@@ -155,7 +190,13 @@ def calling_the_chapters_chain(points):
 
 RIGHT = {
     "found": [(3, 9, 19, 1, 41), np.array([3.0, 9, 19, 1, 41])],
-    "ward_heights": [with_arrays, with_a_row_from_scipy, with_a_dictionary, with_plain_lists],
+    "ward_heights": [
+        with_arrays,
+        with_a_row_from_scipy,
+        with_a_dictionary,
+        with_plain_lists,
+        with_rows_from_a_loop,
+    ],
 }
 WRONG = {
     "found": [[3, 9, 1, 19, 41], [3, 9, 19, 1], [3, 7.5, 15, 1, 29.25], {3, 9, 19, 1, 40}],
@@ -168,6 +209,9 @@ WRONG = {
         restarting_the_chain,
         closest_pair_every_time,
         storing_every_row,
+        looping_and_keeping_every_row,
+        looping_into_a_matrix,
+        looping_and_restarting_the_chain,
         calling_scipy,
         calling_linkage,
         calling_the_chapters_chain,

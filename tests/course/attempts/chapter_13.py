@@ -41,6 +41,37 @@ def with_one_numpy_search_each(x, eps):
     return [line.searchsorted(value + eps, "right") - line.searchsorted(value - eps) for value in x]
 
 
+def first_not_below(line, limit, low, high):
+    if low == high:
+        return low
+    if line[middle := (low + high) // 2] < limit:
+        return first_not_below(line, limit, middle + 1, high)
+    return first_not_below(line, limit, low, middle)
+
+
+def runs(x, eps):
+    line = sorted(x)
+    ends = [[first_not_below(line, end, 0, len(x)) for end in (v - eps, v + eps + 1)] for v in x]
+    return line, ends
+
+
+def with_a_recursive_search(x, eps):
+    return [high - low for low, high in runs(x, eps)[1]]
+
+
+def searching_by_hand_and_then_slicing(x, eps):
+    line, ends = runs(x, eps)
+    return [len(line[low:high]) for low, high in ends]
+
+
+def searching_by_hand_in_a_fresh_copy(x, eps):
+    line = sorted(x)
+    return [
+        first_not_below(line[:], v + eps + 1, 0, len(x)) - first_not_below(line, v - eps, 0, len(x))
+        for v in x
+    ]
+
+
 def double_loop(x, eps):
     return [sum(abs(a - b) <= eps for b in x) for a in x]
 
@@ -103,12 +134,15 @@ RIGHT = {
         with_bisect,
         with_two_pointers,
         with_a_search_by_hand,
+        with_a_recursive_search,
         with_one_numpy_search_each,
     ],
 }
 WRONG = {
     "bounds": [[3, 4], [4, 4], [16, 3], [4, 5], [4]],
     "neighbour_counts": [
+        searching_by_hand_and_then_slicing,
+        searching_by_hand_in_a_fresh_copy,
         double_loop,
         whole_matrix,
         one_row_at_a_time,
