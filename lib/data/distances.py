@@ -192,12 +192,13 @@ def _all_pairs(A: np.ndarray, B: np.ndarray, metric: str) -> np.ndarray:
     """A flat metric between the rows of A and of B. SciPy gives the same numbers sooner."""
     if scipy := optional("scipy.spatial.distance"):
         return scipy.cdist(A, B, metric)
-    total = np.zeros((len(A), len(B)))
-    for a, b in zip(A.T, B.T):
-        gaps = np.abs(a[:, np.newaxis] - b)
-        combine = np.maximum if metric == "chebyshev" else np.add
-        combine(total, gaps**2 if metric == "euclidean" else gaps, out=total)
-    return np.sqrt(total) if metric == "euclidean" else total
+    total, gaps = np.zeros((len(A), len(B))), np.empty((len(A), len(B)))
+    size = np.square if metric == "euclidean" else np.abs
+    combine = np.maximum if metric == "chebyshev" else np.add
+    for a, b in zip(A.T, np.ascontiguousarray(B.T)):
+        np.subtract(a[:, np.newaxis], b, out=gaps)
+        combine(total, size(gaps, out=gaps), out=total)
+    return np.sqrt(total, out=total) if metric == "euclidean" else total
 
 
 def _known_metric(metric: Any) -> Metric:

@@ -1,5 +1,6 @@
 """Refuse a job for which there is not enough memory, before any of it is taken."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,9 +18,9 @@ class TooLargeError(MemoryError, ValueError):
 
 def require_memory(n_bytes: float, what: str, remedy: str) -> None:
     """Refuse at once a job that would otherwise swap, or be killed, minutes later."""
-    if n_bytes < 2**24 or not optional("psutil"):  # asking costs more than so small a job
+    if n_bytes < 2**24:  # asking costs more than so small a job
         return
-    free = max(0, min(_memory_allowances()))
+    free = max(0, min(_memory_allowances(), default=n_bytes))
     if n_bytes > free:
         raise TooLargeError(
             f"{what} needs {n_bytes / 1e9:,.2f} GB of memory, "
@@ -29,7 +30,12 @@ def require_memory(n_bytes: float, what: str, remedy: str) -> None:
 
 def _memory_allowances() -> Iterator[int]:
     """Bytes left under each limit: the machine's, the process's and the container's."""
-    psutil = optional("psutil")
+    if sys.platform == "emscripten":
+        # A browser ends a greedy tab without warning, and at best tells the whole machine's GB.
+        gigabytes = getattr(getattr(optional("js"), "navigator", None), "deviceMemory", 2.5)
+        yield int(min(gigabytes, 8) / 8 * 1e9)
+    if not (psutil := optional("psutil")):
+        return
     yield psutil.virtual_memory().available
     if psutil.LINUX:
         process = psutil.Process()

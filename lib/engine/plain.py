@@ -8,6 +8,7 @@ from lib.data import matrices
 from lib.data.distances import Space
 from lib.density import reachability
 from lib.density.condensed import condense as condense
+from lib.engine.chain import ward_merges
 from lib.engine.scan import Scan, blocks
 from lib.hierarchy.nodes import linkage_matrix as linkage_matrix
 from lib.hierarchy.rules import CAN_INVERT, RULES
@@ -25,11 +26,13 @@ def merges(space: Space, method: str) -> tuple[np.ndarray, ...]:
     """
     if method == "single" and len(space) > MATRIX_ROWS:  # the edges of a spanning tree will do
         return spanning_tree(space, min_samples=1)[1:]
+    if method == "ward" and len(space) > MATRIX_ROWS and space.metric == "euclidean":
+        return ward_merges(space.given)
     n, D, rule = len(space), space.matrix(), RULES[method]
     pairs, heights, sizes = np.empty((2, n - 1), int), np.empty(n - 1), np.ones(n)
     np.fill_diagonal(D, np.inf)
     nearest = np.array([D[row, row:].min() for row in range(n)])
-    for step in range(n - 1):
+    for step in progress(n - 1, "Merging") if n > MATRIX_ROWS else range(n - 1):
         while True:
             a = int(nearest.argmin())
             b = a + int(D[a, a:].argmin())

@@ -9,6 +9,7 @@ from lib.data.checks import widened, within
 from lib.data.distances import Space
 from lib.data.graphs import Pairs
 from lib.hierarchy.nodes import tops
+from lib.progress import progress
 
 BLOCK_ENTRIES = 2**18
 
@@ -80,6 +81,7 @@ def blocks(
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """A few of the rows at a time, with their distances to the columns."""
     size = max(8, BLOCK_ENTRIES // len(space))
-    for start in range(0, len(rows), size):
-        block = rows[start : start + size]
+    count = -(-len(rows) // size)
+    for i in progress(count, "") if count > 1 else range(count):
+        block = rows[i * size : (i + 1) * size]
         yield block, space.between(block, columns)
