@@ -7,7 +7,6 @@ have to share a colour, but they never share a label, and noise stays -1.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, triu
 
 from lib.frontend.colours import CLEAREST_FIRST, COLOURS, largest_first, painted
-from lib.show.neighbours import nearness, picture_of
-
-LOOKALIKES = [(0, 4), (0, 6), (1, 5), (1, 8), (5, 8)]  # the blues; orange, vermilion and olive
+from lib.frontend.neighbours import clashes, nearness, picture_of
 
 
 def together(
@@ -70,7 +67,7 @@ def together(
     uses = Counter(shades.tolist())
     for family in np.argsort(-weights, kind="stable"):
         if shades[family] < 0:
-            clash = _clashes(rivals[family], shades)
+            clash = clashes(rivals[family], shades)
             shade = min(CLEAREST_FIRST, key=lambda shade: (clash[shade], uses[shade]))
             shades[family] = shade
             uses[shade] += 1
@@ -124,14 +121,3 @@ def _families(labellings: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarra
             seen_in[kept] |= seen_in[joining]
     family = np.unique(family, return_inverse=True)[1]
     return np.split(family, starts[1:-1]), np.bincount(family, sizes)
-
-
-def _clashes(rivals: dict[int, float], shades: np.ndarray) -> np.ndarray:
-    """For each colour, the nearness of the nearest rival that has it."""
-    clash = np.zeros(COLOURS + 1)  # the last place takes the rivals with no colour yet
-    np.maximum.at(clash, shades[list(rivals)], list(rivals.values()))
-    for pair in LOOKALIKES:
-        for shade, twin in permutations(pair):
-            if clash[twin] == 1:  # a like colour next door is as bad as the same four doors away
-                clash[shade] = max(clash[shade], 1 / 4)
-    return clash

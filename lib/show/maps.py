@@ -2,14 +2,11 @@
 
 from functools import cache
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from lib.data.datasets import FILES
-
-SHORE = "#b9c0c7"
+from lib.frontend.maps import SHORE, coasts
 
 
 def coast(ax: Axes) -> None:
@@ -26,8 +23,6 @@ def coast(ax: Axes) -> None:
 @cache
 def _outline() -> Path:
     """The world twice over, from 180 degrees west, as one path that a page stores once."""
-    lines = (FILES / "coast.txt").read_text().splitlines()
-    stretches = [np.array([pair.split(",") for pair in line.split()], float) for line in lines]
     return Path.make_compound_path(
-        *(Path(stretch + (turn, 0)) for turn in (0, 360) for stretch in stretches)
+        *(Path(stretch + (turn, 0)) for turn in (0, 360) for stretch in coasts())
     )

@@ -1,16 +1,18 @@
 """Which clusters a reader sees next to each other."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
+from lib.data.distances import Space
 from lib.data.globe import unit_vectors
-from lib.frontend.colours import PALETTE
+from lib.frontend.colours import COLOURS, PALETTE
 
 NEAREST = 3 * len(PALETTE)  # clusters beyond so many others may as well share a colour
 MOST_MEASURED = 2_000  # more points are thinned to about this many
+LOOKALIKES = [(0, 4), (0, 6), (1, 5), (1, 8), (5, 8)]  # the blues; orange, vermilion and olive
 
 
 def picture_of(X: ArrayLike, on_globe: bool) -> np.ndarray:
@@ -40,6 +42,17 @@ def nearness(
         yield from _in_a_row(list(range(count)))
 
 
+def clashes(rivals: dict[int, float], shades: np.ndarray) -> np.ndarray:
+    """For each colour, the nearness of the nearest rival that has it."""
+    clash = np.zeros(COLOURS + 1)  # the last place takes the rivals with no colour yet
+    np.maximum.at(clash, shades[list(rivals)], list(rivals.values()))
+    for pair in LOOKALIKES:
+        for shade, twin in permutations(pair):
+            if clash[twin] == 1:  # a like colour next door is as bad as the same four doors away
+                clash[shade] = max(clash[shade], 1 / 4)
+    return clash
+
+
 def _in_a_row(clusters: list[int]) -> Iterator[tuple[int, int, float]]:
     for steps in range(1, len(PALETTE)):
         yield from ((a, b, 1 / steps) for a, b in zip(clusters, clusters[steps:]) if a != b)
@@ -51,8 +64,10 @@ def _in_picture(labels: np.ndarray, picture: np.ndarray) -> Iterator[tuple[int, 
     ends = np.bincount(labels[rows]).cumsum()
     parts = [picture[part[::stride]] for part in np.split(rows, ends[:-1])]
     points, starts = np.concatenate(parts), np.cumsum([0, *map(len, parts[:-1])])
-    for cluster, own in enumerate(parts):
-        gaps = np.minimum.reduceat(cdist(own, points).min(axis=0), starts)
+    space = Space(points, "euclidean")
+    for cluster, (start, own) in enumerate(zip(starts, parts)):
+        to_own = space.between(slice(start, start + len(own))).min(axis=0)
+        gaps = np.minimum.reduceat(to_own, starts)
         gaps[cluster] = -1
         for rank, other in enumerate(np.argsort(gaps, kind="stable")[1 : NEAREST + 1], start=1):
             yield cluster, other, 1 / rank
