@@ -16,13 +16,13 @@ MATHJAX_FONTS = "output/chtml/fonts/woff-v2"
 
 def configure(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(LIB / "book" / "static"))
-    config.html_static_path += [str(LIB / "frontend" / name) for name in ("view.js", "view.css")]
+    config.html_static_path += map(str, sorted((LIB / "frontend").glob("*.*s")))  # .js and .css
     config.mathjax_path = f"mathjax/{MATHJAX_SCRIPT}"
 
 
 def add_assets(app: Sphinx) -> None:
     app.set_html_assets_policy("always")  # Sphinx cannot see the maths inside quizzes and cards
-    for sheet in ("book.css", "course.css", "view.css"):
+    for sheet in ("book.css", "course.css", "view.css", "workbench.css"):
         app.add_css_file(sheet)
     for script in (
         "page.js",
@@ -31,6 +31,7 @@ def add_assets(app: Sphinx) -> None:
         "print.js",
         "python.js",
         "view.js",
+        "files.js",
         "apps.js",
     ):
         app.add_js_file(script, loading_method="defer")

@@ -17,6 +17,10 @@ key      handle, key, shift         a key is pressed in an element that lists it
 =======  =========================  ==========================================================
 
 x and y are in the units of the data, and so is ``near``, the width and height of a fingertip.
+files.js adds the events that carry a file.
+
+Besides the parts, a reply holds the app's `requests`: ``focus``, a selector; ``next``, an event to
+be sent once the reply is painted; ``progress``, words and a share; and ``download``, a file.
 """
 
 from collections.abc import Sequence

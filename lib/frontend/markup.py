@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 VOID = {"input", "br", "hr"}
+AS_TYPED = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
 
 
 class Html(str):
@@ -53,14 +54,17 @@ def slider(name: str, label: str, value: float, low: float, high: float, step: f
 
 def menu(name: str, label: str, value: Any, options: Iterable[Any] | Mapping[Any, str]) -> Html:
     """`options` lists the values, or maps each to its words."""
+    return field(label, select(name, value, options))
+
+
+def select(name: str, value: Any, options: Iterable[Any], **attributes: Any) -> Html:
     words = options if isinstance(options, Mapping) else {option: option for option in options}
     items = (tag("option", words[key], value=key, selected=key == value) for key in words)
-    return field(label, tag("select", items, name=name))
+    return tag("select", items, name=name, **attributes)
 
 
 def text_box(name: str, label: str, value: str, **attributes: Any) -> Html:
-    plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
-    return field(label, tag("input", type="text", name=name, value=value, **plain, **attributes))
+    return field(label, tag("input", type="text", name=name, value=value, **AS_TYPED, **attributes))
 
 
 def alert(message: str) -> Html:

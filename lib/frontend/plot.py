@@ -34,17 +34,25 @@ class Plot:
         equal: bool = False,
     ) -> None:
         self.title, self.size, self.names = title, size, (x_name, y_name)
-        self.corner = np.array([44 if y_name else 6, 22])  # the top left of the data's area
-        self.extent = np.array(size) - self.corner - (6, 34 if x_name else 6)
+        self._frame(x, y, 44 if y_name else 6, equal)
+        if y_name and (digits := max((len(w) for _, w in self._ticks(1)), default=0)) > 4:
+            self._frame(x, y, 22 + 6 * digits, equal)
+        self.attributes: dict[str, Any] = {"role": "img", "aria_label": f"{title}. {alt}"}
+        self.marks: list[Html] = []  # cut off at the edge of the data's area
+        self.on_top: list[Html] = []  # not cut off
+
+    def _frame(self, x: Limits, y: Limits, margin: int, equal: bool) -> None:
+        self.corner = np.array([margin, 22])  # the top left of the data's area
+        self.extent = np.array(self.size) - self.corner - (6, 34 if self.names[0] else 6)
         limits = np.array([x, y], dtype=float)
         if equal:
             half = (np.ptp(limits, axis=1) / self.extent).max() * self.extent / 2
             limits = limits.mean(axis=1, keepdims=True) + np.outer(half, [-1, 1])
         self.limits = limits
         self.scale = self.extent / (limits[:, 1] - limits[:, 0]) * (1, -1)
-        self.attributes: dict[str, Any] = {"role": "img", "aria_label": f"{title}. {alt}"}
-        self.marks: list[Html] = []  # cut off at the edge of the data's area
-        self.on_top: list[Html] = []  # not cut off
+
+    def _ticks(self, axis: int) -> list[tuple[float, str]]:
+        return ticks(self.limits[axis], self.extent[axis] / (60, 40)[axis])
 
     def pixels(self, points: ArrayLike) -> np.ndarray:
         """Where points go. The last axis of the array holds x and y."""
@@ -96,13 +104,13 @@ class Plot:
         if self.names[0]:
             strokes += f"M{left} {bottom}H{right}"
             yield _text((left + right) / 2, bottom + 30, self.names[0])
-            for value, words in ticks(self.limits[0], self.extent[0] / 60):
+            for value, words in self._ticks(0):
                 strokes += f"M{(x := self.pixels((value, 0))[0]):.1f} {bottom}v3"
                 yield _text(x, bottom + 15, words, font_size=11)
         if self.names[1]:
             strokes += f"M{left} {top}V{bottom}"
             yield _text(-(top + bottom) / 2, 12, self.names[1], transform="rotate(-90)")
-            for value, words in ticks(self.limits[1], self.extent[1] / 40):
+            for value, words in self._ticks(1):
                 strokes += f"M{left} {(y := self.pixels((0, value))[1]):.1f}h-3"
                 yield _text(left - 5, y + 4, words, font_size=11, text_anchor="end")
         yield tag("path", d=strokes or None, stroke=MUTED, fill="none")

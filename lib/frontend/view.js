@@ -21,26 +21,32 @@ class View {
     });
   }
 
+  // Resolves when Python has answered everything.
   send(event) {
     const last = this.queue.at(-1);
     const repeats = last?.type === event.type && last.name === event.name;
     if (repeats && View.FLEETING.includes(event.type)) this.queue.pop();
     this.queue.push(event);
-    if (!this.busy) this.drain();
+    if (!this.busy) this.drained = this.drain();
+    return this.drained;
   }
 
   // One request at a time, so that a quick drag never builds up a backlog.
   async drain() {
     this.busy = true;
     this.root.dataset.state = "busy";
+    this.say("");
     while (this.queue.length) {
       const slow = setTimeout(() => this.notice.textContent || this.say("Working…"), 500);
-      this.say("");
       try {
         const reply = await this.ask(this.queue.splice(0), (...state) => this.say(...state));
-        this.say("");
+        this.say(...(reply.progress ?? [""]));
         this.paint(reply);
         this.root.dispatchEvent(new CustomEvent("reply", { detail: reply }));
+        if (reply.next && !this.queue.length) {
+          this.settleFields();
+          this.queue.push(reply.next);
+        }
       } catch (error) {
         this.queue = [];
         this.say(error.message);
@@ -61,7 +67,13 @@ class View {
     const hadFocus = this.root.contains(document.activeElement);
     for (const [name, markup] of Object.entries(parts)) {
       const template = Object.assign(document.createElement("template"), { innerHTML: markup });
-      this.morph(this.root.querySelector(`[data-part="${name}"]`), template.content);
+      const part = this.root.querySelector(`[data-part="${name}"]`);
+      const heldFocus = part.contains(document.activeElement);
+      this.morph(part, template.content);
+      if (heldFocus && !part.contains(document.activeElement)) {
+        part.tabIndex = -1; // or the keyboard's place would go with the button that has gone
+        part.focus({ preventScroll: true });
+      }
     }
     if (focus && hadFocus) this.root.querySelector(focus)?.focus({ preventScroll: true });
   }
@@ -90,7 +102,9 @@ class View {
 
   // Once Python has caught up, each field shows what Python holds, unless it is being typed in.
   settleFields() {
-    for (const option of this.root.querySelectorAll("option[selected]")) option.selected = true;
+    for (const option of this.root.querySelectorAll("option[selected]:not(:checked)")) {
+      option.selected = true;
+    }
     for (const input of this.root.querySelectorAll("input:not([type=file])")) {
       input.checked = input.defaultChecked;
       if (input !== this.typing) input.value = input.defaultValue;
@@ -101,13 +115,14 @@ class View {
     const set = ({ name, type, value, checked }) => {
       this.send({ type: "set", name, value: type === "checkbox" ? checked : value });
     };
+    const isLive = (field) => field.matches("[type=range]:not([data-on-release])");
     this.root.addEventListener("input", ({ target }) => {
-      if (target.type === "range") set(target);
-      else if (target.type === "text") this.typing = target;
+      if (isLive(target)) set(target);
+      else if (["text", "range"].includes(target.type)) this.typing = target;
     });
     this.root.addEventListener("change", ({ target }) => {
       this.typing = null;
-      if (!["range", "file"].includes(target.type)) set(target);
+      if (target.name && !isLive(target)) set(target);
     });
     this.root.addEventListener("click", (event) => {
       const { name, value, dataset, href } = event.target.closest("button, a[data-copy]") ?? {};
@@ -201,8 +216,9 @@ class View {
     if (event.altKey || !keys?.includes(key)) return;
     event.preventDefault();
     event.stopPropagation(); // the book's theme turns the page on an arrow key
-    const handle = event.target.dataset.handle ?? "";
+    const { handle = "", keysFor } = event.target.dataset;
     // Until Python has answered, the focus may be on a handle that an earlier key has left.
-    this.send({ type: "key", key, shift: event.shiftKey, handle: this.busy ? "" : handle });
+    const aim = keysFor ?? (this.busy ? "" : handle);
+    this.send({ type: "key", key, shift: event.shiftKey, handle: aim });
   }
 }

@@ -18,8 +18,11 @@ from lib.show.fingerprint import digest
 FONT = "DejaVu Sans"  # it comes with Matplotlib, so a still is the same everywhere
 
 
-def present(opener: Callable[..., App], *arguments: Any) -> None:
-    """Show ``opener(*arguments)``. The site makes that call again, so JSON must hold them."""
+def present(opener: Callable[..., App], *arguments: Any, on_site: bool = True) -> None:
+    """Show ``opener(*arguments)``. The site makes that call again, so JSON must hold them.
+
+    If it could not, say so by `on_site`, and it gets the still.
+    """
     app = opener(*arguments)
     if attended():
         from lib.show.widget import AppWidget
@@ -40,7 +43,7 @@ def present(opener: Callable[..., App], *arguments: Any) -> None:
         "text/plain": f"<{app.kind.capitalize()} {digest([drawing, app.markup()])}>",
     }
     below = caption_output(caption)
-    if building():
+    if building() and on_site:
         call = json.dumps([f"{opener.__module__}:{opener.__qualname__}", arguments])
         data["text/html"] = app.markup(id=app.key, data_open=call)
         below["text/html"] = ""  # the app holds its own caption; this one is for print

@@ -1,5 +1,5 @@
-// An app's home in a notebook. widget.py puts view.js before this file.
-/* global View */
+// An app's home in a notebook. widget.py puts view.js and files.js before this file.
+/* global Files, View */
 
 export default {
   render({ model, el }) {
@@ -15,6 +15,7 @@ export default {
       else if (error) waiting.reject(new Error(error));
       else waiting.resolve(reply);
     });
+    Files.of(view);
     view.send({ type: "open" });
   },
 };

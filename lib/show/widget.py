@@ -9,12 +9,13 @@ import traitlets
 from lib.frontend.app import App
 
 FRONTEND = files("lib.frontend")
-SCRIPTS = [FRONTEND / "view.js", files("lib.show") / "widget.js"]
+SCRIPTS = [FRONTEND / "view.js", FRONTEND / "files.js", files("lib.show") / "widget.js"]
+SHEETS = [FRONTEND / "view.css", FRONTEND / "workbench.css"]
 
 
 class AppWidget(anywidget.AnyWidget):
     _esm = "\n".join(script.read_text("utf-8") for script in SCRIPTS)
-    _css = (FRONTEND / "view.css").read_text("utf-8")
+    _css = "\n".join(sheet.read_text("utf-8") for sheet in SHEETS)
     markup = traitlets.Unicode().tag(sync=True)  # shown until the kernel is free to answer
 
     def __init__(self, app: App) -> None:

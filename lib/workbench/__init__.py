@@ -1,63 +1,56 @@
-"""Chapter 16's tool: from a file to saved labels, and the code that repeats the result."""
+"""Chapter 16's tool: from a file to its labels, and the code that repeats the result.
 
-from inspect import Parameter, Signature
+`source` reads the file, `choices` says what may be set, `analysis` clusters (as a `job`, if that is
+slow), and `script` writes the code. A `session` keeps those in step, and `app` passes the reader's
+events to it. The other files are what is shown.
+"""
+
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from IPython.display import display
-
 from lib.data.datasets import FILES
-from lib.show import explore
-from lib.show.audience import attended
-from lib.workbench import views
-from lib.workbench.analysis import Analysis, suggested
+from lib.workbench.app import Workbench
+from lib.workbench.choices import Choices
+from lib.workbench.source import OPTIONS, Source
 
 
-def workbench(path: str | Path = FILES / "penguins.csv", **choices: Any) -> None:
-    """Show the workbench, opened on a CSV, TSV or xlsx file of up to 200,000 complete rows.
+def workbench(path: Any = FILES / "penguins.csv", **choices: Any) -> None:
+    """Show the workbench, on which a table is read, clustered, explored and saved with its labels.
 
-    Keywords set the opening choices: ``columns``, ``name``, ``scaling``, ``metric``, ``method``,
-    ``k``, ``eps``, ``min_samples`` and ``min_cluster_size``. What is left out is suggested.
-    Without a reader, as in the built book, the same pictures come under a few fixed sliders.
+    It takes up to 200,000 rows in a notebook, and 20,000 on the site.
+
+    Parameters
+    ----------
+    path : str, Path or DataFrame
+        What it opens on: a text file such as CSV, a workbook, or a DataFrame.
+    **choices
+        The opening choices, among ``columns``, ``name``, ``scaling``, ``metric``, ``method``,
+        ``k``, ``eps``, ``min_samples`` and ``min_cluster_size``. What is left out is suggested.
+        The options of `read_table`, such as ``sheet`` and ``decimal``, may be given too.
     """
-    if attended():
-        from lib.workbench.app import Workbench
+    from lib.show.apps import present  # not at the top, as the browser has no Matplotlib
 
-        display(Workbench(path, **choices))
-        return
-
-    analysis = Analysis(path)
-    start = suggested(analysis, **choices)
-
-    def draw(**moved: Any) -> str:
-        result = analysis.run(start._replace(**moved))
-        views.draw(result)
-        return result.summary()
-
-    controls: dict[str, Any]
-    if start.method == "dbscan":
-        controls = {
-            "eps": [float(f"{eps:.3g}") for eps in start.eps * np.logspace(-0.6, 0.6, 7)],
-            "min_samples": [start.min_samples, 2 * start.min_samples],
-        }
-    elif start.method == "hdbscan":
-        controls = {"min_cluster_size": start.min_cluster_size * np.arange(1, 6)}
+    if unknown := choices.keys() - {*Choices._fields, *OPTIONS}:
+        known = ", ".join([*Choices._fields, *OPTIONS])
+        raise TypeError(f"The workbench has no choice {min(unknown)!r}; it has {known}.")
+    if not (isinstance(path, str | Path) or hasattr(path, "columns")):
+        raise TypeError("Give the workbench a path or a DataFrame, such as pd.DataFrame(array).")
+    if "columns" in choices:
+        names = choices["columns"]
+        choices["columns"] = [names] if isinstance(names, str) else list(map(str, names))
+    if isinstance(path, str | Path) and Path(path).parent == FILES:
+        present(on_shipped, Path(path).name, choices)
     else:
-        controls = {
-            "scaling": dict.fromkeys([start.scaling, "none"]).keys(),
-            "method": dict.fromkeys([start.method, "average"]).keys(),
-            "k": range(min(start.k, 2), min(max(start.k, 6), len(analysis.run(start).rows)) + 1),
-        }
-    parameters = [
-        Parameter(key, Parameter.KEYWORD_ONLY, default=getattr(start, key)) for key in controls
-    ]
-    draw.__doc__ = views.ALT
-    draw.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    display(
-        {"text/html": views.what_was_read(analysis.table), "text/plain": analysis.table.name},
-        raw=True,
-    )
-    explore(draw, **controls)
-    code = f"# This gives the labels of the opening picture.\n{analysis.code(start)}"
-    display({"text/markdown": f"```python\n{code}\n```"}, raw=True)
+        present(opened, path, choices, on_site=False)  # a build must not publish a private file
+
+
+def opened(data: Any, choices: dict[str, Any]) -> Workbench:
+    options = {key: value for key, value in choices.items() if key in OPTIONS}
+    given = {key: value for key, value in choices.items() if key not in OPTIONS}
+    return Workbench(Source(data, options=options), given)
+
+
+def on_shipped(name: str, choices: dict[str, Any]) -> Workbench:
+    app = opened(FILES / name, choices)
+    app.key = f"workbench-{Path(name).stem}"
+    return app

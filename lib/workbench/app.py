@@ -1,284 +1,326 @@
-"""The workbench's widgets. They hold the choices; `Analysis` does the work."""
+"""The workbench: what each event does, and the parts of the page that answer it."""
 
-import asyncio
-import threading
-from collections.abc import Callable
-from contextlib import suppress
-from html import escape
+import base64
 from pathlib import Path
 from typing import Any
 
-import ipywidgets as w
 import numpy as np
 
-from lib.data.datasets import FILES
-from lib.show.live import on_kernel_thread
-from lib.workbench import analysis, views
-from lib.workbench.analysis import Analysis, Choices, Result
-from lib.workbench.upload import Upload, keep, own_folder
+from lib import linkage
+from lib.data.tables import MAX_BYTES, Table
+from lib.frontend.app import App, Still
+from lib.frontend.markup import Html, alert, button, joined, tag
+from lib.frontend.plot import picture
+from lib.workbench import controls, reading
+from lib.workbench.choices import NUMBERS, suggested_sizes, typed_number
+from lib.workbench.display import Display
+from lib.workbench.profile import Profile
+from lib.workbench.script import script
+from lib.workbench.session import Session
+from lib.workbench.source import IN_BROWSER, OPTIONS, PASTED, Source, typed_option, way_on
 
-NOT_LOADED = "No table is loaded: see the message under step 1."
-SLIDERS = {"dbscan": ["eps", "min_samples"], "hdbscan": ["min_cluster_size", "min_samples"]}
+ALT = (
+    "The rows of a table as dots, coloured by cluster, beside the tree or the density plot that "
+    "the clusters are read from."
+)
+PARTS = (
+    "intake found columns left_out options likeness method status marks stage pointed profile keep"
+)
 
 
-class Workbench(w.VBox):
-    """Load, choose, slide, save. ``result`` is what the picture shows, or None after a refusal."""
+class Workbench(App):
+    kind = key = "workbench"
 
-    def __init__(self, path: str | Path, **opening: Any) -> None:
-        self.analysis: Analysis | None = None
-        self.result: Result | None = None
-        self._busy: int | None = None
-        self._waiting: set[Callable[[], None]] = set()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        with suppress(RuntimeError):  # outside a kernel there is no loop, and nothing need wait
-            self._loop = asyncio.get_running_loop()
+    def __init__(self, source: Source, given: dict[str, Any]) -> None:
+        super().__init__()
+        self.is_live = False
+        self._arriving = bytearray()
+        self._holding = ""  # the setting whose dashed line is in the reader's hand
+        self._level: float | None = None  # and where that is
+        self._at_fault = "pointed"  # the part that shows the `problem`
+        self._open(source, given, later=False)
 
-        typed = {"continuous_update": False}
-        wide = {
-            "layout": {"width": "96%", "max_width": "46em"},
-            "style": {"description_width": "8em"},
+    def _open(self, source: Source, given: dict[str, Any], later: bool = True) -> None:
+        self.session = Session(source, given)
+        self.session.update(later)
+        self.pages: dict[str, int] = {}
+        self._last: Display | None = None
+        self._panels: dict[str, Html] = {}
+        self._wanted, self._note = "", ""  # what is to be saved, and a word on what was
+
+    @property
+    def display(self) -> Display | None:
+        """Of the result of the present choices, if there is one."""
+        if (result := self.session.result) and not (self._last and self._last.result is result):
+            self._last, self._note = Display(result, self._last), ""
+        return self._last if result else None
+
+    def respond(self, events: list[dict[str, Any]]) -> dict[str, Any]:
+        if not self.is_live or any(event["type"] not in ("hover", "leave") for event in events):
+            self._panels = {}
+        self.is_live = True
+        reply, session = super().respond([*events, {"type": "settled"}]), self.session
+        if session.job:
+            reply |= {"next": {"type": "work"}, "progress": session.job.progress}
+        if IN_BROWSER:  # the page keeps this for `on_resume`, and stores it nowhere
+            reply["memo"] = [session.source.options, session.given, session.keeps_eps]
+        return reply
+
+    # What is shown
+
+    def parts(self) -> dict[str, Html]:
+        self._panels = self._panels or self._reading() | self._clustering()
+        parts = dict.fromkeys(PARTS.split(), Html()) | self._panels
+        if shown := self._visible():
+            parts["marks"] = shown.pictures.marks(shown.pointed, self._level)
+            parts["pointed"] = shown.about_pointed()
+        parts[self._at_fault] = joined(parts[self._at_fault], alert(self.problem))
+        return parts
+
+    def still(self) -> Still:
+        self.session.work(patience=None)
+        if not (display := self.display):
+            raise self.session.source.error or ValueError(self.session.failure)
+        caption = f"The workbench on {self.session.source.name}. {display.result.summary()}"
+        return Still(display.pictures.for_paper(), caption, ALT)
+
+    def _visible(self) -> Display | None:
+        """While a job runs the last result holds its place, greyed out and out of reach."""
+        return self.display or (self._last if self.session.job else None)
+
+    def _reading(self) -> dict[str, Html]:
+        session, source = self.session, self.session.source
+        parts = {
+            "intake": controls.intake(self.in_notebook),
+            "found": joined(controls.step(1, "Check what was read"), reading.found(source)),
+            "options": reading.options(source),
         }
-        self.path = w.Text(description="or path", placeholder="data.csv, then Enter", **typed)
-        self.path.layout.flex = "1"
-        self.again = w.Button(description="Read again", layout={"width": "auto"})
-        marks = {"automatic": None, "point: 1.5": ".", "comma: 1,5": ","}
-        separators = {
-            "automatic": None,
-            "comma": ",",
-            "semicolon": ";",
-            "tab": "\t",
-            "space": " ",
-            "bar": "|",
-        }
-        self.options = {
-            "decimal": w.Dropdown(options=marks, description="decimal"),
-            "separator": w.Dropdown(options=separators, description="separator"),
-            "missing": w.Text(description="missing", placeholder="absent; -999", **typed),
-            "header_row": w.Text(
-                description="header_row", placeholder="0 if there is none", **typed
+        if table := source.table:
+            parts["columns"] = reading.columns(table, session.hints, session.choices, self.pages)
+            parts["left_out"] = reading.left_out(table, session.choices, self.pages)
+        return parts
+
+    def _clustering(self) -> dict[str, Html]:
+        session, shown = self.session, self._visible()
+        if not (table := session.source.table):
+            return {}
+        c, suggested = session.choices, suggested_sizes(*session.size)
+        if self._last and (last := self._last.result).choices[:5] == c[:5]:
+            suggested = last.suggested
+        code = script(session.source, session.result) if session.result else ""
+        parts = {
+            "likeness": joined(
+                controls.step(2, "Say what makes rows alike"),
+                controls.likeness(table, session.hints, c),
             ),
-            "sheet": w.Text(description="sheet", placeholder="automatic", **typed),
-            "encoding": w.Text(description="encoding", placeholder="such as cp1250", **typed),
+            "method": joined(
+                controls.step(3, "Move the sliders"),
+                controls.method(c, suggested, session.size[0], session.is_slow),
+            ),
+            "status": self._status(),
+            "keep": joined(
+                controls.step(4, "Keep the result"),
+                controls.keeping(code, session.source.name == PASTED, self._note),
+            ),
         }
-        self.menus = {
-            "columns": w.SelectMultiple(description="columns", rows=6),
-            "name": w.Dropdown(description="name"),
-            "scaling": w.Dropdown(options=list(analysis.SCALINGS), description="scaling"),
-            "metric": w.Dropdown(options=analysis.METRICS, description="metric"),
-            "method": w.Dropdown(options=analysis.METHODS, description="method"),
-        }
-        self.sliders = {
-            "k": w.IntSlider(min=1, description="cut into k", **wide),
-            "eps": w.FloatLogSlider(step=0.02, readout_format=".4g", description="eps", **wide),
-            "min_cluster_size": w.IntSlider(min=2, description="smallest cluster", **wide),
-            "min_samples": w.IntSlider(min=1, description="MinPts", **wide),
-        }
-        self.read, self.status, self.profile, self.code, self.saved = (w.HTML() for _ in range(5))
-        self.picture = w.HTML()
-        self.target = w.Text(description="as", layout={"flex": "1"})
-        self.save = w.Button(description="Save with labels", button_style="primary")
-        self.reading = _fold("Reading options", _row(*self.options.values()))
-        columns, *menus = self.menus.values()
-        hint = w.HTML(
-            "<small style='margin-left:7em'>Ctrl-click or ⌘-click adds or drops one.</small>"
-        )
-        self.output = w.VBox(
-            [
-                self.picture,
-                _fold("Full profile: mean ± standard deviation", self.profile),
-                _heading("4. Keep the result"),
-                _row(self.save, self.target),
-                self.saved,
-                self.code,
-            ]
-        )
-        upload = Upload(lambda *file: self._soon(lambda: self._receive(*file)))
-        super().__init__(
-            [
-                _heading("1. Load a table"),
-                _row(upload, self.path, self.again),
-                self.read,
-                self.reading,
-                _heading("2. Say what makes rows alike"),
-                _row(w.VBox([columns, hint]), w.VBox(menus)),
-                _heading("3. Explore"),
-                *self.sliders.values(),
-                self.status,
-                self.output,
-            ]
-        )
-        self.add_class("workbench")
-        self._on(self.path, lambda: self._open(self.path.value.strip().strip("\"'")))
-        for option in self.options.values():
-            self._on(option, self._reread)
-        for key, menu in self.menus.items():
-            self._on(
-                menu, {"name": self._update, "metric": self._suit_metric}.get(key, self._suggest)
-            )
-        for slider in self.sliders.values():
-            self._on(slider, self._update)
-        self.again.on_click(lambda _: self._soon(self._reread))
-        self.save.on_click(lambda _: self._soon(self._save))
-        self._run(lambda: self._open(path, **opening))
+        if shown:
+            profile = Profile(shown.result, shown.shades, self.pages)
+            detail = shown.chosen is not None and profile.cluster(shown.chosen)
+            parts["stage"] = shown.stage(self.is_live)
+            parts["profile"] = joined(profile.clusters(shown.chosen), detail)
+        return parts
 
-    def _on(self, widget: w.Widget, action: Callable[[], None]) -> None:
-        widget.observe(lambda _: self._soon(action), "value")
-
-    def _soon(self, action: Callable[[], None]) -> None:
-        """Run on the kernel's own thread, as pyplot needs, and once however often it is asked."""
-        if self._busy == threading.get_ident() or action in self._waiting:
-            return
-        self._waiting.add(action)
-        if self._loop:
-            on_kernel_thread(self._loop, lambda: self._run(action))
+    def _status(self) -> Html:
+        session, action = self.session, None
+        if session.result:
+            words = session.result.summary()
+        elif session.job:
+            words, action = f"Clustering {session.size[0]:,} rows…", button("stop", "Stop")
+        elif session.failure in session.source.table.strays.values():  # type: ignore[union-attr]
+            return tag("p", "Nothing is clustered until you answer under step 1.", role="status")
+        elif session.failure:
+            words = "Nothing is clustered."
         else:
-            self._run(action)
+            words, action = "Stopped. Nothing is clustered.", button("start", "Start again")
+        classes = "strip" + " pending" * bool(session.job)
+        line = tag("div", tag("p", words, role="status"), action, class_=classes)
+        return joined(line, alert(session.failure))
 
-    def _run(self, action: Callable[[], None]) -> None:
-        self._waiting.discard(action)
-        self._busy = threading.get_ident()  # so that our own changes to widgets start nothing
-        try:
-            action()
-        except Exception as error:  # a stale picture must never pass for the answer
-            self.result = None
-            self.status.value = views.alert(str(error))
-        finally:
-            self._busy = None
-            self.output.layout.display = None if self.result else "none"
+    # A file arrives
 
-    def _receive(self, name: str, size: int, content: bytes) -> None:
-        try:
-            path = keep(name, size, content)
-        except (ValueError, OSError) as error:
-            self._unload(views.alert(f"{name}: {error}"))
-            raise ValueError(NOT_LOADED) from None
-        self._open(path)
+    def on_warm(self) -> None:
+        """Load what a first file will need, while the reader is still looking for it."""
+        linkage(Table(b"x\n1\n2", name="a.csv").complete(["x"])[0])
+        import python_calamine  # noqa: F401
 
-    def _unload(self, message: str) -> None:
-        self.analysis, self.read.value = None, message
-        self.menus["columns"].value = ()  # first, or the browser looks for options that have gone
-        self.menus["columns"].options = self.menus["name"].options = []
+    def on_piece(self, name: str, size: int, files: int, start: int, content: str | None) -> None:
+        data: Any = None
+        if files > 1:
+            data = ValueError(f"{files} files came together. Give one at a time.")
+        elif content is None:
+            data = ValueError("The browser could not open it. Is it a folder, or in use?")
+        elif size > MAX_BYTES:
+            data = ValueError(f"It is past the limit of {MAX_BYTES // 10**6} MB. {way_on()}")
+        else:
+            self._arriving[start:] = base64.b64decode(content)
+            if (share := len(self._arriving) / (size or 1)) < 1 and size:
+                self.session.stop()
+                self.requests["progress"] = f"Reading the file: {share:.0%}", share
+                return
+        self.session.stop()
+        self._open(Source(data or bytes(self._arriving), name), {})
+        self._arriving.clear()
+        self.requests["received"] = True
 
-    def _open(self, path: str | Path, **opening: Any) -> None:
-        if not path:
+    def on_resume(self, memo: list | None, crashed: bool) -> None:
+        """Go back to where the page's last Python was when it ended, but for the job."""
+        if memo:
+            options, given, keeps_eps = memo
+            self._open(Source(self.session.source.data, self.session.source.name, options), {})
+            self.session.given, self.session.keeps_eps = given, keeps_eps
+            self.session.update(later=True)
+        self.session.stop(f"The browser could not finish this. {way_on()}" * crashed)
+
+    def on_work(self, channel: str = "") -> None:
+        self.session.work(channel)
+
+    # The reader chooses
+
+    def on_set(self, name: str, value: Any) -> None:
+        session, (name, _, which) = self.session, name.partition(":")
+        self._at_fault = "options" if name in OPTIONS else "pointed"
+        if name == "sheet":  # which is another table altogether
+            session.stop()
+            self._open(session.source.changed(sheet=value), {})
+        elif name in OPTIONS:
+            session.read(session.source.changed(**{name: typed_option(name, value)}))
+        elif not session.source.table:  # the control belonged to the file before
             return
-        self._file = Path(path)
-        self.path.value = "" if self._file.parent == FILES else str(path)
-        for option in self.options.values():
-            option.value = "" if isinstance(option, w.Text) else None
-        self._read(opening)
+        elif name == "kind":
+            self._set_kind(which, value)
+        elif name == "use":
+            session.use(which, bool(value))
+        elif name == "use_all":
+            session.choose(columns=None if value else [])
+        elif name == "metric":
+            session.choose_metric(value)
+        elif name in ("latitude", "longitude"):
+            axis, pair = int(name == "longitude"), [*session.choices.columns, "", ""][:2]
+            other = pair[axis] if pair[1 - axis] == value else pair[1 - axis]
+            session.choose(columns=[n for n in [value, other][:: 1 - 2 * axis] if n])
+        elif name == "slide":
+            self._slide(which, 10 ** float(value) if which == "eps" else int(value))
+        elif name in NUMBERS:
+            session.keeps_eps = bool(value.strip()) if name == "eps" else session.keeps_eps
+            session.choose(**{name: typed_number(name, value) if value.strip() else None})
+        elif name == "find" and self.display:
+            self.display.find(value)
+        elif name in ("scaling", "method", "name"):
+            session.choose(**{name: value})
 
-    def _reread(self) -> None:
-        kept = {key: self.menus[key].value for key in ("scaling", "metric", "method")}
-        self._read(kept, earlier=self.menus["columns"].value)
+    def on_press(self, name: str, value: str = "") -> None:
+        session, display = self.session, self.display
+        if name == "page":
+            table, _, page = value.partition(":")
+            self.pages[table] = int(page)
+        elif name == "leave_out":
+            session.read(session.source.without(int(value)))
+        elif name == "restore":
+            session.read(session.source.restoring(int(value)))
+        elif name == "stop" and session.job:
+            session.stop()
+        elif name == "start":
+            session.update(later=True)
+        elif name == "save":
+            self._wanted = value
+        elif name == "cluster" and display:
+            display.choose(int(value))
+            self.pages |= {"Its rows": 0, "What sets it apart": 0}
+        elif name == "point" and display:
+            display.find(value)
+        else:
+            self.on_set(name, value)
 
-    def _read(self, opening: dict[str, Any], earlier: tuple[str, ...] = ()) -> None:
-        self._unload("<p>Reading…</p>")
-        options = {key: option.value for key, option in self.options.items() if option.value}
-        try:
-            if "missing" in options:
-                options["missing"] = [word.strip() for word in options["missing"].split(";")]
-            if "header_row" in options:
-                if not options["header_row"].strip().isdecimal():
-                    raise ValueError("header_row must be the number of a row, or 0 for none.")
-                options["header_row"] = int(options["header_row"])
-            self.analysis = Analysis(self._file, **options)
-        except (ValueError, OSError) as error:
-            self.read.value, self.reading.selected_index = views.alert(str(error)), 0
-            raise ValueError(NOT_LOADED) from None
-        table = self.analysis.table
-        self.read.value = views.what_was_read(table)
-        self.target.value = table.default_output().name
-        if table.strays:
-            self.reading.selected_index = 0
-        self.menus["columns"].options = offered = analysis.offered_columns(table)
-        self.menus["name"].options = [("(none)", None), *((name, name) for name in table.frame)]
-        if earlier and {*earlier} <= {*offered}:  # the chosen columns outlast a new reading
-            opening["columns"] = earlier
-        metric = opening.setdefault("metric", "euclidean")
-        columns, name = analysis.suggested_columns(table, metric), analysis.suggested_name(table)
-        start = {"columns": columns, "name": name} | analysis.suggested_for(metric) | opening
-        for key, menu in self.menus.items():
-            menu.value = start.pop(key)
-        self._suggest(**start)
+    def _set_kind(self, column: str, kind: str) -> None:
+        session = self.session
+        used, kinds = session.choices.columns, session.source.options.get("kinds", {})
+        session.given["columns"] = [name for name in used if name != column or kind == "number"]
+        session.read(session.source.changed(kinds=kinds | {column: kind}))
+        if kind == "number" and column not in used and session.source.table:
+            session.use(column, column in session.hints.measurements)
 
-    def _suit_metric(self) -> None:
-        """Change the choices that the new metric rules out."""
-        metric, method = self.menus["metric"].value, self.menus["method"]
-        suited = analysis.suggested_for(metric)
-        if method.value == "ward":
-            method.value = suited["method"]
-        if metric == "great_circle_km" and self.analysis:
-            self.menus["scaling"].value = suited["scaling"]
-            if len(self.menus["columns"].value) != 2:
-                self.menus["columns"].value = analysis.suggested_columns(
-                    self.analysis.table, metric
-                )
-        self._suggest()
+    def _slide(self, name: str, value: float) -> None:
+        if name == "eps":
+            self.session.keeps_eps, value = False, float(f"{value:.3g}")
+        if not (self.session.result and getattr(self.session.result.choices, name) == value):
+            self.session.choose(**{name: value})
 
-    def _suggest(self, **given: Any) -> None:
-        """Show the method's sliders, set to the suggested values."""
-        if self.analysis is None:
+    # The reader points
+
+    def on_hover(self, **place: Any) -> None:
+        if display := self.display:
+            display.hovered = display.pictures.point_at(**place)
+
+    def on_leave(self) -> None:
+        if self._last:
+            self._last.hovered = None
+
+    def on_tap(self, **place: Any) -> None:
+        if display := self.display:
+            display.pinned, display.hovered = display.pictures.point_at(**place), None
+
+    def on_key(self, handle: str, key: str, shift: bool) -> None:
+        if not (display := self.display):
             return
-        self.status.value = "<p>Working… (a first large table also compiles the fast code)</p>"
-        chosen = {key: menu.value for key, menu in self.menus.items()}
-        for key, slider in self.sliders.items():
-            slider.layout.display = None if key in SLIDERS.get(chosen["method"], ["k"]) else "none"
-        start = analysis.suggested(self.analysis, **chosen, **given)
-        n = len(self.analysis.points(start.space)[1])
-        eps, middle = self.sliders["eps"], round(np.log10(start.eps), 1)
-        # The range widens before it moves, as its ends must never cross.
-        eps.min, eps.max = min(eps.min, middle - 2), max(eps.max, middle + 1.5)
-        eps.min, eps.max = middle - 2, middle + 1.5
-        for key, most in {
-            "k": 30,
-            "min_samples": analysis.MAX_MIN_SAMPLES,
-            "min_cluster_size": max(n // 5, 30),
-        }.items():
-            self.sliders[key].max = min(max(most, getattr(start, key)), n)
-        for key, slider in self.sliders.items():
-            slider.value, slider.continuous_update = getattr(start, key), n <= 5000
-        self._update()
+        if key == "Escape":
+            display.pinned = None
+        elif key not in ("Enter", "Delete"):
+            display.walk(handle, key)
+        elif (point := display.pinned) is not None and key == "Enter":
+            display.choose(int(display.result.labels[point]))
+        elif point is not None:
+            self.on_press("leave_out", str(display.result.points.numbers[point]))
 
-    def _update(self) -> None:
-        if self.analysis is None:
+    def on_down(self, handle: str, **place: Any) -> None:
+        self._holding = handle
+        self.on_leave()
+
+    def on_drag(self, y: float, **place: Any) -> None:
+        self._level = y
+        if self._holding == "k" or not self.session.is_slow:
+            self._follow_level()
+
+    def on_up(self) -> None:
+        self._follow_level()
+        self._holding, self._level = "", None
+
+    def _follow_level(self) -> None:
+        if self._level is None or not (shown := self._visible()):
             return
-        values = {key: widget.value for key, widget in (self.menus | self.sliders).items()}
-        choices = Choices(**values)._replace(eps=float(f"{values['eps']:.4g}"))
-        self.result = result = self.analysis.run(choices)
-        self.picture.value = views.picture(result)
-        self.profile.value, self.saved.value = views.profile(result), ""
-        look = "line-height:1.4;padding:.7em;overflow-x:auto;background:var(--jp-layout-color2)"
-        code = escape(self.analysis.code(choices))
-        self.code.value = f'This code gives the same labels:<pre style="{look}">{code}</pre>'
-        self.status.value = f'<p role="status"><b>{result.summary()}</b></p>'
+        bottom, top = shown.pictures.structure.limits[1]
+        if self._holding == "k":
+            self._slide("k", 1 + int(np.sum(shown.result.structure.heights > self._level)))
+        elif self._holding == "eps":  # within the view, which would otherwise run away upwards
+            self._slide("eps", np.clip(self._level, (top - bottom) / 300, 0.99 * top))
 
-    def _save(self) -> None:
-        if self.result is None:
+    # The reader keeps the result
+
+    def on_settled(self) -> None:
+        """Save what was asked for, as soon as there is a result of the present choices."""
+        if self.session.job:
             return
-        table = self.result.table
-        self.saved.value = "<p>Saving…</p>"
-        try:
-            beside = table.default_output().parent
-            folder = own_folder() if beside == FILES else beside
-            name = Path(self.target.value.strip() or table.default_output().name).expanduser()
-            path = table.save(self.result.labels, self.result.rows.index, folder / name)
-        except (ValueError, OSError) as error:
-            self.saved.value = views.alert(f"Nothing was saved. {error}")
+        wanted, self._wanted = self._wanted, ""
+        if not (wanted and (display := self.display)):
             return
-        self.saved.value = f'<p role="status">Saved <b>{escape(str(path.absolute()))}</b></p>'
-
-
-def _heading(text: str) -> w.HTML:
-    look = "margin:.9em 0 .2em;border-bottom:1px solid var(--jp-border-color2);font-size:15px"
-    return w.HTML(f'<h4 style="{look}">{text}</h4>')
-
-
-def _row(*children: w.Widget) -> w.HBox:
-    return w.HBox(children, layout={"flex_flow": "row wrap"})
-
-
-def _fold(title: str, child: w.Widget) -> w.Accordion:
-    fold = w.Accordion([child], selected_index=None)
-    fold.set_title(0, title)
-    return fold
+        result, source, self._at_fault = display.result, self.session.source, "keep"
+        stem, note = f"{Path(source.name).stem}-clusters", ""
+        if wanted == "labels":
+            name, content, note = result.table.labelled(result.labels, result.points.rows)
+        elif wanted == "picture":
+            name, content = f"{stem}.svg", picture(display.pictures.for_paper()).encode()
+        elif wanted == "code":
+            name, content = f"{stem}.py", script(source, result).encode()
+        else:
+            name, content = source.name, source.data
+        self._note = f"Sent to your downloads as {name}. {note}"
+        self.requests["download"] = {"name": name, "content": base64.b64encode(content).decode()}

@@ -1,138 +1,172 @@
-import io
+"""Suggestions, labels and the code that repeats them."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import directed_hausdorff
 from scipy.stats import zscore
+from sklearn import cluster
 from sklearn.metrics import adjusted_rand_score
 
-from lib.data import datasets, shapes
-from lib.workbench import analysis, views
-from lib.workbench.analysis import Analysis, suggested
+from lib.data import datasets, memory
+from lib.data.tables import Table
+from lib.density import suggest_eps
+from lib.engine import paths
+from lib.workbench import analysis, opened, script, source, workbench
+from lib.workbench.choices import METHODS, METRICS, SCALINGS, Suggestions
 
-PENGUINS = datasets.FILES / "penguins.csv"
-
-
-@pytest.fixture(scope="module")
-def penguins():
-    return Analysis(PENGUINS, missing=["unknown"])
+BIRDS = datasets.penguins().iloc[:, 2:6].dropna()
 
 
-def opened(tmp_path, text):
-    (tmp_path / "it's.csv").write_text(text, encoding="utf-8")
-    return Analysis(tmp_path / "it's.csv")
-
-
-def labels_from(code):
-    exec(code, names := {})
+def labels_from(code, **names):
+    exec(code, names)
     return names["labels"].tolist()
 
 
-def test_suggestions_on_penguins_give_scipys_ward_clusters(penguins):
-    result = penguins.run(suggested(penguins, k=3))
-    rows = datasets.penguins().iloc[:, 2:6].dropna()
-    assert list(result.rows) == list(rows)
-    theirs = hierarchy.fcluster(hierarchy.ward(zscore(rows)), 3, "maxclust")
-    assert adjusted_rand_score(theirs, result.labels) == 1
-    assert result.summary().startswith("The 342 rows form 3 clusters.")
-    assert result.summary().endswith("not labelled: 2.")
-    assert f"{rows.body_mass_g[theirs == theirs[0]].mean():,.0f} ±" in views.profile(result)
+def test_the_penguins_get_scipys_clusters_and_pandas_means(reader):
+    theirs = hierarchy.fcluster(hierarchy.ward(zscore(BIRDS)), 3, "maxclust")
+    assert reader.result.choices.columns == tuple(BIRDS)
+    assert adjusted_rand_score(theirs, reader.result.labels) == 1
+    first = BIRDS[theirs == theirs[0]].mean()
+    assert "Cluster 0 162 {:.2f} {:.2f} {:.1f} {:,.0f}".format(*first) in reader.sees("profile")
 
 
 @pytest.mark.parametrize(
-    "given",
-    [{"method": method} for method in analysis.METHODS]
-    + [{"scaling": scaling, "k": 4} for scaling in analysis.SCALINGS]
-    + [{"metric": metric} for metric in analysis.METRICS[1:5]],
-    ids=str,
+    ("name", "value"),
+    [("method", method) for method in METHODS]
+    + [("scaling", scaling) for scaling in SCALINGS]
+    + [("metric", metric) for metric in METRICS[1:5]],
 )
-def test_the_code_gives_the_same_labels(penguins, given):
-    choices = suggested(penguins, **given)
-    assert labels_from(penguins.code(choices)) == penguins.run(choices).labels.tolist()
+def test_the_code_gives_the_same_labels(reader, name, value):
+    reader.press("leave_out", 7).set("missing", "181").set(name, value)
+    code = reader.page("keep").pre.text
+    assert labels_from(code) == reader.result.labels.tolist()
+    assert reader.saved("code").decode() == code and len(reader.result.labels) < 341
 
 
-def test_identifiers_and_constants_are_not_suggested_but_do_no_harm(tmp_path):
-    X, truth = shapes.blobs(30)
-    table = {"n": range(30), "userId": truth, "one": 1, "x": X[:, 0], "paid": X[:, 1]}
-    table["account"] = 4_000_000_000 + np.arange(30) ** 4
-    bench = opened(tmp_path, pd.DataFrame(table).to_csv(index=False))
-    assert suggested(bench).columns == ("x", "paid")
-    choices = suggested(bench, columns=["one", "x", "paid"])
-    assert labels_from(bench.code(choices)) == truth.tolist()
+def test_the_code_of_an_upload_or_a_dataframe_runs(reader, reader_of, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "it's.csv").write_text(text := "a'\"b;y\n1,5;1\n2;1\n9;8\n")
+    assert labels_from(reader.drop(text).page("keep").pre.text) == [0, 0, 1]
+
+    frame = pd.DataFrame({"x": [1, 2, None, 9]}, index=pd.Index(list("pqrs"), name="who"))
+    reader = reader_of(opened(frame, {}))
+    assert labels_from(reader.page("keep").pre.text, frame=frame) == [0, 0, 1]
+    assert reader.saved().decode("utf-8-sig").split() == [
+        "who,x,cluster",
+        "p,1,0",
+        "q,2,0",
+        "r,,",
+        "s,9,1",
+    ]
 
 
-def test_latitude_and_longitude_are_told_apart_by_name(tmp_path):
-    bench = opened(tmp_path, "size,Lon,Lat\n1,179.99,0.5\n9,-179.99,0.5\n4,20,0.5\n")
-    choices = suggested(bench, metric="great_circle_km", eps=3, min_samples=2)
-    assert bench.run(choices).labels.tolist() == labels_from(bench.code(choices)) == [0, 0, -1]
+def test_code_from_the_page_breaks_ties_as_the_page_did(reader_of, tmp_path, monkeypatch):
+    X = np.random.default_rng(0).integers(0, 40, (1100, 2))
+    np.savetxt(tmp_path / "a.csv", X, "%d", ",", header="x,y", comments="")
+    monkeypatch.setattr(script, "IN_BROWSER", True)
+    monkeypatch.setattr(paths, "COMPILED_ABOVE", np.inf)
+    reader = reader_of(opened(tmp_path / "a.csv", {"k": 200, "method": "complete"}))
+    paths.COMPILED_ABOVE = 1024
+    assert labels_from(reader.page("keep").pre.text) == reader.result.labels.tolist()
+
+
+@pytest.mark.parametrize(("typed", "eps"), [("2", 2), ("0,70000001", 0.70000001), (" 5e-1", 0.5)])
+def test_a_typed_eps_is_kept_exactly(reader, typed, eps):
+    reader.set("method", "dbscan").set("eps", typed).set("min_samples", "4")
+    reader.set("use:bill_depth_mm", False)
+    X = zscore(BIRDS.drop(columns="bill_depth_mm"))
+    assert reader.result.labels.tolist() == cluster.dbscan(X, eps, min_samples=4)[1].tolist()
+    assert float(reader.page("method").select_one("input[name=eps]")["value"]) == eps
+
+
+def test_the_suggested_eps_is_the_knee_and_holds_still_while_min_samples_moves(reader):
+    eps = reader.set("method", "dbscan").result.choices.eps
+    assert eps == pytest.approx(suggest_eps(zscore(BIRDS), 8), rel=0.01)
+    assert reader.set("slide:min_samples", "30").result.choices.eps == eps
+    assert reader.set("scaling", "none").result.choices.eps > 10 * eps
 
 
 @pytest.mark.parametrize(
-    ("text", "given", "message"),
+    ("name", "values", "is_measurement"),
     [
-        ("x,y\n1,2\noops,3\n4,5\n", {}, "'oops' in row 3"),
-        ("x,y\n1,2\n\n0,3\n", {"scaling": "log, then standardise"}, "Row 4, column 'x'"),
-        ("x,y\n1,2\n\n0,0\n", {"metric": "cosine"}, "Row 4 is all zeros"),
-        ("x,y\n1,2\n1,2\n", {}, "no two complete rows"),
-        ("a,b\nu,v\nw,z\n", {}, "at least one column"),
+        *(
+            (name, [7, 3, 90, 3], False)
+            for name in ["userId", "Customer number", "CUST_NO", "Order #"]
+        ),
+        *((name, [7, 3, 90, 4], False) for name in ["Kundennummer", "postcode", "", "cluster_2"]),
+        ("speech_year", [1790, 1900, 1900], False),
+        ("n", [3, 1, 2, 5, 4, 7, 6, 10, 9, 12], False),
+        ("customer", 40_000 + np.arange(12) ** 3, False),
+        ("card", 4_000_000_000 + np.arange(12)[::-1] ** 7, False),
+        ("one", [1, 1, 1], False),
+        ("number of rooms", [7, 3, 9], True),
+        ("Mach number", [0.7, 0.3, 2], True),
+        ("account", [0, 0, 4], True),
+        ("paid", [7, 3, 90], True),
+        ("visits per year", [7, 3, 90], True),
+        ("salary", 30_000 + np.arange(12) ** 4, True),
     ],
 )
-def test_refusals_name_the_place(tmp_path, text, given, message):
-    with pytest.raises(ValueError, match=message):
-        suggested(opened(tmp_path, text), **given)
+def test_only_measurements_are_suggested(name, values, is_measurement):
+    frame = pd.DataFrame({name: values, "x": np.arange(len(values)) / 7})
+    hints = Suggestions(Table(frame.to_csv(index=False).encode()))
+    assert hints.measurements == [name] * is_measurement + ["x"]
 
 
-@pytest.mark.parametrize(("limit", "method"), [("MAX_ROWS", "ward"), ("MAX_DIANA_ROWS", "diana")])
-def test_too_many_rows_are_refused(monkeypatch, limit, method):
-    monkeypatch.setattr(analysis, limit, 341)
-    with pytest.raises(ValueError, match="limit .*341"):
-        suggested(Analysis(PENGUINS), method=method)
+def test_latitude_is_told_by_name_and_can_be_swapped(reader, reader_of):
+    reader.drop("pickupLongitude,pickupLatitude\n10,60\n11,60\n50,5\n")
+    reader.set("eps", "56").set("min_samples", "2")
+    assert reader.result.labels.tolist() == [0, 0, -1]  # 55.6 km apart, and 111 if swapped
+    assert reader.set("latitude", "pickupLongitude").result.labels.tolist() == [-1, -1, -1]
+    assert "complete(['pickupLongitude', 'pickupLatitude'])" in reader.sees("keep")
+
+    frame = pd.DataFrame({"lon": [10, 11], "lat": [60, 60], "size": [1, 5]})
+    given = {"columns": ["lon", "lat"], "metric": "great_circle_km"}
+    assert reader_of(opened(frame, given)).result.choices.columns == ("lat", "lon")
+    offered = reader_of(opened(frame, {})).press("metric", "great_circle_km")
+    assert offered.result.choices[:5] == (("lat", "lon"), None, "none", "great_circle_km", "dbscan")
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("method", ["ward", "dbscan", "hdbscan"])
-@pytest.mark.parametrize("columns", [1, 3])
-def test_markup_in_names_stays_text(tmp_path, method, columns):
-    bench = opened(tmp_path, "<i>,$\\bad$,<b>,$y$\n<b>$\\x$,1,2,3\n$\\x$,2,2,5\n=1+1,9,8,1\n")
-    result = bench.run(
-        suggested(bench, method=method, columns=list(bench.table.frame)[1:][:columns])
-    )
-    figure = views.draw(result)
-    figure.savefig(io.BytesIO(), dpi=30)  # read as mathematics, the names would raise here
-    plt.close(figure)
-    page = views.what_was_read(bench.table) + views.profile(result)
-    assert "&lt;b&gt;$\\x$" in page and "<i>" not in page
-    assert np.shape(result.labels) == (3,)
+@pytest.mark.parametrize(
+    ("text", "setting", "message"),
+    [
+        ("x,y\n1,2\n\n0,3\n", ("scaling", "log, then standardise"), "Row 4, column 'x'"),
+        ("x,y\n1,2\n\n0,0\n", ("metric", "cosine"), "Row 4 is all zeros"),
+        ("x,y\n1,2\n1,2\n", ("use:x", True), "no two complete rows"),
+        ("x,y\n1,2\n3,5\n", ("use_all", ""), "at least one column"),
+        ("x,y\n1,2\n3,5\n", ("k", "3"), "only 2 rows"),
+        ("x,y\n1,2\n3,5\n", ("k", "1,000"), "give a whole number"),
+        ("lat,lon\n1,2\n3,5\n", ("eps", "-1"), "above 0"),
+        ("lat,lon\n1,2\n3,5\n", ("eps", "nan"), "above 0"),
+        ("lat,lon\n1,2\n3,5\n", ("method", "ward"), "Ward needs the euclidean"),
+        ("lat,lon\n1,2\n\n3,150\n", ("latitude", "lon"), "Row 4 has latitude 150"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_leaves_no_result(reader, text, setting, message):
+    assert message in reader.drop(text).set(*setting).sees("status")
+    assert reader.saved() is None and reader.parts["stage"] == reader.parts["profile"] == ""
 
 
-def test_a_cluster_on_the_date_line_has_its_mean_there(tmp_path):
-    bench = opened(tmp_path, "lat,lon\n0,179\n0,-179\n0,-1\n0,1\n")
-    result = bench.run(suggested(bench, metric="great_circle_km", eps=300, min_samples=2))
-    assert result.groups().mean().lon.tolist() == [180, 0]
+def test_past_a_limit_it_refuses_and_says_how_to_go_on(reader, monkeypatch):
+    monkeypatch.setattr(analysis, "MOST_FOR_DIANA", 341)
+    assert "341 rows. Choose Ward" in reader.set("method", "diana").sees("status")
+
+    monkeypatch.setattr(paths, "COMPILED_ABOVE", np.inf)
+    monkeypatch.setattr(memory, "_memory_allowances", lambda: [1e7])
+    reader.drop("x\n" + "\n".join(map(str, np.random.default_rng(0).random(1500))))
+    refusal = reader.set("method", "average").sees("status")
+    assert "too many rows for average linkage" in refusal and "Ward, single" in refusal
+
+    monkeypatch.setattr(source, "IN_BROWSER", True)
+    refusal = reader.drop("x\n" + "1.5\n" * 20_001).sees("found")
+    assert "more than 20,000 rows" in refusal and "JupyterLab" in refusal
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev", "cosine"])
-def test_the_sampled_curve_of_a_large_table_holds_true_k_distances(monkeypatch, metric):
-    bench = Analysis(PENGUINS)
-    choices = suggested(bench, method="dbscan", metric=metric)
-    exact = bench.run(choices).structure
-    monkeypatch.setattr(analysis, "MOST_DRAWN", 100)
-    sampled = Analysis(PENGUINS).run(choices).structure
-    assert len(sampled) == 2000
-    assert np.isclose(sampled[:, None], exact, atol=0).any(axis=1).all()
-
-
-def test_a_thinned_condensed_tree_keeps_its_shape(penguins, monkeypatch):
-    result = penguins.run(suggested(penguins, method="hdbscan"))
-    outlines = []
-    for most in (1000, 100):
-        monkeypatch.setattr(views, "MOST_DRAWN", most)
-        figure = views.draw(result)
-        blocks = figure.axes[1].collections[0]
-        outlines.append([blocks.get_transform().transform(p.vertices) for p in blocks.get_paths()])
-        plt.close(figure)
-    assert sum(map(len, outlines[1])) < sum(map(len, outlines[0]))
-    assert all(directed_hausdorff(full, thin)[0] < 1.5 for full, thin in zip(*outlines))
+def test_wrong_arguments_are_refused():
+    with pytest.raises(TypeError, match="no choice 'epsilon'"):
+        workbench(epsilon=2)
+    with pytest.raises(TypeError, match="a path or a DataFrame"):
+        workbench(np.eye(3))
+    with pytest.raises(FileNotFoundError, match="absent.csv"):
+        workbench("absent.csv")

@@ -1,89 +1,178 @@
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
+"""Reading, correcting, waiting and saving."""
+
+import io
+import threading
 from pathlib import Path
 from unittest.mock import patch
+from xml.etree import ElementTree
 
+import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from lib.data import datasets
-from lib.workbench import analysis, upload
-from lib.workbench.app import Workbench
+from lib.progress import progress
+from lib.workbench import analysis, app, on_shipped
+
+SHOPS = "Survey;;\nshop;area;staff\na;1,5;2\nb;2;3\nc;;4\nd;9;9\nTotal;12,5;18\n"
 
 
-@pytest.fixture(autouse=True)
-def scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def clustered_rows(reader):
+    return reader.result.points.numbers.tolist()
 
 
-def test_moving_the_cut_reuses_the_tree_and_saving_follows_the_slider():
+def test_what_was_read_is_painted_before_anything_is_clustered(reader):
     with patch.object(analysis, "linkage", wraps=analysis.linkage) as linkage:
-        bench = Workbench(datasets.FILES / "penguins.csv")
-        bench.sliders["k"].value = 5
-    assert linkage.call_count == 1
-    bench.save.click()
-    saved = pd.read_csv("my-data/penguins-clusters.csv")
-    assert saved.cluster.nunique() == 5
-    assert saved.cluster.isna().equals(saved.body_mass_g.isna())
+        reader.drop(SHOPS, wait=False)
+        assert "4 rows and 3 columns" in reader.sees("found") and linkage.call_count == 0
+        assert reader.parts["stage"] == "" and "penguins" not in reader.sees()
+        reader.send("work").set("slide:k", "3")
+    assert "3 rows form 3 clusters" in reader.sees("status") and linkage.call_count == 1
 
 
-def test_each_refusal_can_be_cured_in_the_reading_options():
-    Path("a.csv").write_text("x;y\n1.234;1\n2.500;oops\n9.000;3\n9.100;4\n")
-    bench = Workbench("a.csv")
-    assert "could be 1.234 or 1234" in bench.read.value
-    bench.options["decimal"].value = ","
-    assert bench.result is None and "in row 3" in bench.status.value
-    bench.options["missing"].value = "oops"
-    assert bench.result.rows.x.tolist() == [1234, 9000, 9100]
-    assert "decimal=&#x27;,&#x27;" in bench.code.value
+def test_any_row_can_be_left_out_or_restored(reader):
+    listed = [row.text for row in reader.drop(SHOPS).page("left_out").select("tbody tr")]
+    assert [row[0] for row in listed] == ["1", "7", "5"]
+    assert "total" in listed[1] and "a gap in area" in listed[2]
+    assert clustered_rows(reader.press("restore", 7)) == [3, 4, 6, 7]
+    assert clustered_rows(reader.press("leave_out", 7).press("leave_out", 3)) == [4, 6]
+    assert clustered_rows(reader.press("restore", 7).set("use:area", False)) == [4, 5, 6, 7]
+    assert clustered_rows(reader.set("skip_rows", "5-6")) == [3, 4, 7]
+    assert "x is no row" in reader.set("skip_rows", "x").sees("options")
 
 
-def test_a_failed_load_leaves_no_stale_result_to_save():
-    bench = Workbench(datasets.FILES / "penguins.csv")
-    bench.path.value = "absent.csv"
-    bench.sliders["k"].value = 4
-    bench.save.click()
-    assert "absent.csv" in bench.read.value
-    assert bench.output.layout.display == "none" and not list(Path().iterdir())
+def test_thousands_of_rows_left_out_are_grouped_and_paged(reader):
+    reader.drop("n,x,y\na,1.5,2\n" + "b,,\n" * 3000 + "c,3,4\n").set("use:x", True).set(
+        "use:y", True
+    )
+    assert "a gap in y (3,000)" in reader.sees("left_out") and len(reader.parts["left_out"]) < 2000
+    assert "2,996 to 3,000 of 3,000" in reader.press("page", "Rows left out:599").sees("left_out")
 
 
-def test_a_metric_brings_the_choices_that_suit_it():
-    Path("a.csv").write_text("size,lon,lat\n1,10,50\n9,10.1,50\n4,20,5\n5,20,5.1\n")
-    bench = Workbench("a.csv")
-    bench.menus["metric"].value = "great_circle_km"
-    assert bench.result.choices[2:5] == ("none", "great_circle_km", "dbscan")
-    assert list(bench.result.rows) == ["lat", "lon"]
+def test_it_asks_about_a_decimal_mark_and_a_stray_word(reader):
+    reader.drop("x;y\n1.234;1\n2.500;oops\n9.000;3\n9.100;4\n")
+    assert "Which is this file's decimal mark?" in reader.sees("found") and reader.saved() is None
+    assert "“oops” in row 3" in reader.press("decimal", ",").sees("columns") and not reader.result
+    reader.press("kind:y", "number")
+    assert reader.result.points.values.tolist() == [[1234, 1], [9000, 3], [9100, 4]]
+    assert reader.set("kind:x", "text").result.choices.columns == ("y",)
+    assert reader.set("kind:x", "number").result.choices.columns == ("x", "y")
 
 
-def test_an_upload_replaces_no_earlier_one():
-    names = [upload.keep("a.csv", 1, content).name for content in (b"1", b"1", b"2")]
-    assert names == ["a.csv", "a.csv", "a-2.csv"]
+def test_a_sheet_is_chosen_from_a_list_even_after_a_refusal(reader):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        pd.DataFrame({"x": [1.5, 2, 9]}).to_excel(writer, sheet_name="first", index=False)
+        pd.DataFrame().to_excel(writer, sheet_name="blank")
+        pd.DataFrame({"y": [1.5, 8, 9]}).to_excel(writer, sheet_name="<b>", index=False)
+    reader.drop(book.getvalue(), "a.xlsx").press("leave_out", 2).set("sheet", "blank")
+    assert [o.text for o in reader.page("found").select("option")] == ["first", "blank", "<b>"]
+    saved = openpyxl.load_workbook(io.BytesIO(reader.set("sheet", "<b>").saved()))
+    assert list(saved["<b>"].values) == [("y", "cluster"), (1.5, 0), (8, 1), (9, 1)]
 
 
-def test_a_corrected_file_can_be_read_again():
-    Path("a.csv").write_text("x\n1\noops\n3\n")
-    bench = Workbench("a.csv")
-    Path("a.csv").write_text("x\n1\n2\n3\n")
-    bench.again.click()
-    assert bench.result.rows.x.tolist() == [1, 2, 3]
+def test_the_download_is_the_file_with_one_more_column(reader):
+    lines = reader.set("k", "5").saved().decode().splitlines()
+    original = Path(datasets.FILES / "penguins.csv").read_text().splitlines()
+    assert [line.rpartition(",")[0] for line in lines] == original
+    labels = [line.rpartition(",")[2] for line in lines]
+    assert labels[4] == "" and set(labels) == {"cluster", "", *"01234"}
 
 
-def test_chosen_columns_outlast_a_reading_option():
-    Path("a.csv").write_text("x,y,z\n1,1,5\noops,2,7\n3,4,6\n")
-    bench = Workbench("a.csv")
-    bench.menus["columns"].value = ("x", "z")
-    bench.options["missing"].value = "oops"
-    assert bench.result.rows.to_dict("list") == {"x": [1, 3], "z": [5, 6]}
+@pytest.mark.parametrize(
+    ("piece", "message"),
+    [
+        ({"size": 10**9}, "limit of 100 MB"),
+        ({"files": 2}, "one at a time"),
+        ({"content": None}, "could not open"),
+        ({"name": "a.pdf"}, "These can be read"),
+        ({"size": 0, "content": ""}, "was not read"),
+    ],
+)
+def test_a_file_that_fails_takes_the_last_result_with_it(reader, piece, message):
+    whole = {"name": "a.csv", "size": 3, "files": 1, "start": 0, "content": "eAox"}
+    assert message in reader.send("piece", **whole | piece).sees("found")
+    assert reader.set("k", "2").saved() is None and "Cluster" not in reader.sees()
 
 
-def test_a_drag_is_answered_once_at_its_end():
-    async def drag():
-        bench = Workbench(datasets.FILES / "penguins.csv")
-        with patch.object(bench.analysis, "run", wraps=bench.analysis.run) as run:
-            for k in range(3, 12):
-                bench.sliders["k"].value = k
-            await asyncio.sleep(0)
-        return [call.args[0].k for call in run.call_args_list]
+@pytest.mark.parametrize("method", ["ward", "dbscan", "hdbscan"])
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_markup_in_cells_stays_text(reader, method, columns):
+    evil = "<u a='\"\"'>"
+    header = ",".join(f'"{evil}{j}\x01"' for j in range(columns + 1))
+    rows = [f'"{evil}\x02",1.5,2,3', "$\\x$,2,2,5", "=1+1,9,8,1"]
+    reader.drop(
+        "\n".join([header, *(",".join(r.split(",")[: columns + 1]) for r in rows)]), "<u>.csv"
+    )
+    reader.set("method", method).set("find", "2").press("cluster", reader.result.labels[0])
+    assert reader.page().u is None and "Row 2: <u a='\"'>" in reader.sees("pointed")
+    picture = ElementTree.fromstring(reader.saved("picture"))
+    assert picture.find(".//{*}u") is None and picture.find(".//{*}path") is not None
 
-    with ThreadPoolExecutor() as pool:  # this thread may have a loop already
-        assert pool.submit(asyncio.run, drag()).result() == [11]
+
+def test_a_slow_job_reports_and_stops_and_nothing_stale_is_saved(reader, monkeypatch):
+    may_go_on, steps = threading.Event(), []
+
+    def slow_linkage(*arguments):
+        for step in progress(4, ""):
+            steps.append(step)
+            assert step < 2 or may_go_on.wait(60)
+        return linkage(*arguments)
+
+    linkage = analysis.linkage
+    monkeypatch.setattr(analysis, "linkage", slow_linkage)
+    monkeypatch.setattr("lib.workbench.session.QUICK", 0)
+    reader.set("method", "single", wait=False)
+    while len(steps) < 3:
+        reader.send("work", wait=False)
+    assert reader.send("work", wait=False).reply["progress"][1] == 0.5
+    assert reader.page("status").select(".pending") and reader.page("keep").pre is None
+    assert "Stopped" in reader.press("stop").sees("status") and reader.saved() is None
+
+    reader.send("press", wait=False, name="start")
+    assert "download" not in reader.send("press", wait=False, name="save", value="code").reply
+    may_go_on.set()
+    assert "download" in reader.send("work").reply and "'single'" in reader.sees("keep")
+    assert steps == [0, 1, 2, 0, 1, 2, 3]
+
+
+def test_a_fresh_python_takes_up_where_the_page_ended_the_last(reader, reader_of, monkeypatch):
+    monkeypatch.setattr(app, "IN_BROWSER", True)
+    memo = reader.drop(SHOPS).press("restore", 7).set("method", "single").reply["memo"]
+    fresh = reader_of(on_shipped("penguins.csv", {})).drop(SHOPS, wait=False)
+    assert "Stopped" in fresh.send("resume", memo=memo, crashed=False).sees("status")
+    assert fresh.press("start").sees("keep") == reader.sees("keep")
+
+
+def test_no_run_of_events_breaks_it(reader):
+    """Press, set and point at random, among whatever the page offers."""
+    rng = np.random.default_rng(0)
+    files = [
+        SHOPS,
+        "lat,lon\n90,0\n90,5\n-3,180\n-3,180\n",
+        "x\n1e-30\n2e-30\n2e-30\n",
+        "a\nb\nc\n",
+    ]
+    files += ["x,y,z\n" + "1e15,1,0\n" * 6 + "2e15,3,0\n" * 6, "1.5,2\n3,4\n"]
+    typed = ["", "1", "2", "3", "0", "1e300", "1e-300", "x", "9" * 30, "²"]
+    for step in range(900):
+        if step % 50 == 0:
+            reader.drop(files[step // 50 % len(files)])
+        controls = reader.page().select(":is(button, select, input)[name]:not([disabled])")
+        control = controls[rng.integers(len(controls))]
+        name, kind = control["name"], control.get("type")
+        if kind == "button":
+            reader.press(name, control.get("value", ""))
+        elif kind == "checkbox":
+            reader.set(name, not control.has_attr("checked"))
+        elif kind == "range":
+            reader.set(name, control[rng.choice(["min", "max"])])
+        elif rng.random() < 0.2 or name not in ("encoding", "separator", "header_row", "skip_rows"):
+            values = [option["value"] for option in control.select("option")] or typed
+            reader.set(name, str(rng.choice(values)))
+        reader.send("key", handle=rng.choice(["k", "rows"]), key="ArrowRight", shift=False)
+        assert bool(reader.result) == (
+            "form" in reader.sees("status") if reader.parts["status"] else False
+        )
+        assert "nan" not in reader.parts["stage"].replace("dominant", "")

@@ -1,5 +1,5 @@
 // Brings playgrounds and the workbench to life. Python starts when the reader first uses one.
-/* global Python, View */
+/* global Files, Python, View */
 "use strict";
 
 {
@@ -8,6 +8,16 @@
   // Apart from the exercises' Python, so that an endless loop there costs nothing here.
   const python = new Python({ megabytes: 2000, readers });
 
+  // A worker hears nothing while it clusters. It can speak, on a channel, and it can be ended.
+  function watchJobs(view) {
+    const channel = new BroadcastChannel(`progress-${Math.random()}`);
+    channel.onmessage = ({ data }) => view.busy && view.say(...JSON.parse(data));
+    view.root.addEventListener("reply", ({ detail: { next } }) => {
+      if (next) next.channel = channel.name;
+    });
+    view.root.addEventListener("click", ({ target }) => target.name === "stop" && python.stop(), true);
+  }
+
   for (const root of roots) {
     const call = [root.id, ...JSON.parse(root.dataset.open)];
     const ours = (name) => name.startsWith(`${root.id}.`);
@@ -15,11 +25,16 @@
     const isLinked = [...new URLSearchParams(location.search).keys()].some(ours);
     let unheard = isLinked ? [{ type: "follow", link: location.search }] : [];
     const view = new View(root, async (events, progress) => {
-      const parameters = [...call, [...unheard, ...events]];
-      const reply = await python.call("lib.frontend.app:respond", parameters, { progress });
+      const tell = (all) => python.call("lib.frontend.app:respond", [...call, all], { progress });
+      const reply = await tell([...unheard, ...events]).catch((error) => {
+        if (!(files && error instanceof Python.Stopped)) throw error;
+        return tell(files.recovery(error.cause === "crash"));
+      });
       unheard = [];
       return reply;
     });
+    const files = Files.of(view);
+    if (files) watchJobs(view);
     if (isLinked) view.send({ type: "open" });
 
     // The address follows the reader, so a reload loses nothing. Browsers limit how often it may.

@@ -1,0 +1,157 @@
+"""What was read: the sheet, each column's kind and use, and every row that is left out."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lib.data.datasets import FILES
+from lib.data.tables import AmbiguousDecimal, Column, Table, TooLarge
+from lib.frontend.markup import Html, alert, button, joined, menu, select, tag, text_box
+from lib.workbench.choices import GLOBE, Choices, Suggestions
+from lib.workbench.source import Source
+from lib.workbench.tables import counted, glimpse, paged, short
+
+PAGE = 12  # columns
+MARKS = {"": "automatic", ".": "point: 1.5", ",": "comma: 1,5"}
+SEPARATORS = {
+    "": "automatic",
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    " ": "space",
+    "|": "bar",
+}
+
+
+def found(source: Source) -> Html:
+    """The file and its sheets, with any doubt about it, or why it was refused."""
+    table, error, name = source.table, source.error, tag("b", short(source.name, 80))
+    sheet = table.sheet if table else source.options.get("sheet", "")
+    names = {name: name for name in source.sheets}
+    sheets = source.sheets and menu("sheet", "Sheet", sheet, names if sheet else {"": "…"} | names)
+    if isinstance(error, AmbiguousDecimal):
+        place = f"Row {error.row}, column {error.column!r}, holds {error.cell}."
+        answers = [button("decimal", f"A {MARKS[mark]}", value=mark) for mark in ".,"]
+        said = joined(alert(f"{place} Which is this file's decimal mark?"), _strip(answers))
+        return joined(tag("p", name), _strip(sheets), said)
+    if not table:
+        return joined(tag("p", name, " was not read."), _strip(sheets), alert(str(error)))
+    size = f"{counted(len(table.row_numbers), 'row')} and {counted(len(table.columns), 'column')}"
+    header = f"named in row {table.header_row}" if table.header_row else "with no header"
+    if table.path and table.path.parent == FILES:
+        name = joined("The example ", name)
+    doubts = (tag("p", doubt, class_="doubt") for doubt in table.doubts)
+    return joined(
+        tag("p", name, f" has {size}, {header} ({table.origin})."), _strip(sheets), doubts
+    )
+
+
+def columns(table: Table, hints: Suggestions, c: Choices, pages: Mapping[str, int]) -> Html:
+    def line(column: Column) -> list[Any]:
+        name, can_use = column.name, column.name in hints.offered
+        use = {"name": f"use:{name}", "checked": name in c.columns, "disabled": not can_use}
+        kind = select(f"kind:{name}", column.kind, ["number", "text"], aria_label=f"Kind of {name}")
+        notes = [hints.passed_over.get(name)]
+        if c.metric == GLOBE and name in c.columns[:2]:
+            notes = [("latitude", "longitude")[c.columns.index(name)]]
+        if column.kind == "number" and (gaps := np.isnan(column.values).sum()):
+            notes.append(counted(gaps, "gap"))
+        if column.strays:
+            notes.append(f"holds {_strays(column, 1)}")
+        box = tag("label", tag("input", type="checkbox", **use), tag("span", short(name, 40)))
+        note = any(notes) and tag("i", "; ".join(filter(None, notes)), ". ")
+        return [box, kind, glimpse(column.texts[:4], 60, note)]
+
+    header, every = ["Cluster by", "Kind", "First cells"], list(table.columns.values())
+    many = len(every) > PAGE and [
+        button("use_all", "Tick the measurements", value="yes"),
+        button("use_all", "Untick all", value=""),
+        tag("span", _tally(hints, c)),
+    ]
+    questions = [_question(table.columns[name]) for name in c.columns if name in table.strays]
+    return joined(paged("Columns", header, every, line, pages, PAGE), _strip(many), questions[:3])
+
+
+def left_out(table: Table, c: Choices, pages: Mapping[str, int]) -> Html:
+    """The rows that get no label: first those that are no data, then those with a gap."""
+    used = [col for name in c.columns if (col := table.columns.get(name)) and col.kind == "number"]
+    gaps = np.isnan([column.values for column in used]).reshape(len(used), len(table.row_numbers))
+    patchy = np.flatnonzero(gaps.any(axis=0))
+    causes = Counter(table.left_out.values())
+    causes.update({f"a gap in {col.name}": int(n) for col, n in zip(used, gaps.sum(axis=1)) if n})
+    if not causes:
+        return tag("p", "No row is left out.")
+    rows = list(table.left_out)
+
+    def line(item: int) -> list[Any]:
+        if item < len(rows):
+            row = rows[item]
+            action = button("restore", "Restore", value=row, aria_label=f"Restore row {row}")
+            return [row, [action, table.left_out[row]], glimpse(table.cells(row), 50)]
+        at = patchy[item - len(rows)]
+        row, names = table.row_numbers[at], [used[j].name for j in np.flatnonzero(gaps[:, at])]
+        more = f" and {len(names) - 1} more" * (len(names) > 1)
+        return [row, f"a gap in {short(names[0], 30)}{more}", glimpse(table.cells(row), 50)]
+
+    total, size = len(rows) + len(patchy), 5
+    words = f"{counted(total, 'row')} {'is' if total == 1 else 'are'} left out, and unlabelled."
+    if total > size:
+        commonest = [f"{short(why, 40)} ({n:,})" for why, n in causes.most_common(6)]
+        words += f" The reasons: {', '.join(commonest)}{' and others' * (len(causes) > 6)}."
+    words += " To bring back a row with a gap, untick that column." * bool(len(patchy))
+    listing = paged("Rows left out", ["Row", "Why", "Its cells"], range(total), line, pages, size)
+    return joined(tag("p", words), listing)
+
+
+def options(source: Source) -> Html:
+    given = source.options.get
+    missing = given("missing", [])
+    missing = missing if isinstance(missing, str | int | float) else "; ".join(map(str, missing))
+    fields = [
+        menu("decimal", "Decimal mark", given("decimal", ""), MARKS),
+        menu("separator", "Separator", given("separator", ""), SEPARATORS),
+        text_box("missing", "Missing", str(missing), placeholder="absent; -999"),
+        text_box("header_row", "Header row", given("header_row", ""), placeholder="0 for none"),
+        text_box("encoding", "Encoding", given("encoding", ""), placeholder="such as cp1250"),
+        text_box("skip_rows", "Skip rows", _spans(given("skip_rows", [])), placeholder="4, 7-9"),
+    ]
+    may_help = not source.table and not isinstance(source.error, AmbiguousDecimal | TooLarge)
+    summary = tag("summary", "Reading options")
+    return tag("details", summary, tag("div", fields, class_="fields"), open=may_help)
+
+
+def _tally(hints: Suggestions, c: Choices) -> str:
+    """Which columns are used, for a table that has more than one page of them."""
+    unused = sorted({*hints.offered} - {*c.columns})
+    words, few = ("Not ticked", unused) if len(unused) < len(c.columns) else ("Ticked", c.columns)
+    tally = f"{len(c.columns):,} of {len(hints.offered):,} columns of numbers are used."
+    return tally + f" {words}: {short(', '.join(few), 120)}." * bool(few)
+
+
+def _question(column: Column) -> Html:
+    name = column.name
+    answers = [
+        button(f"kind:{name}", "Treat such cells as gaps", value="number"),
+        button(f"use:{name}", "Leave the column out", value=""),
+    ]
+    return joined(
+        alert(f"Column {name!r} holds numbers, but also {_strays(column, 3)}."), _strip(answers)
+    )
+
+
+def _strays(column: Column, most: int) -> str:
+    some = zip(column.strays.items(), range(most))
+    words = ", ".join(f"“{short(cell, 20)}” in row {row}" for (row, cell), _ in some)
+    return words + f" and {len(column.strays) - most:,} more" * (len(column.strays) > most)
+
+
+def _spans(rows: Any) -> str:
+    rows = np.unique(np.array(list(rows), int))
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []
+    return ", ".join(f"{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs)
+
+
+def _strip(content: Any) -> Html:
+    return tag("div", content, class_="strip") if content else Html()

@@ -1,0 +1,58 @@
+"""The code that repeats a result."""
+
+import textwrap
+from typing import Any
+
+from lib.data.datasets import FILES
+from lib.engine.paths import COMPILED_ABOVE
+from lib.workbench.analysis import Result
+from lib.workbench.source import IN_BROWSER, PAGE_ROWS, Source
+
+SCALED = {"standardise": "standardise(X)", "log, then standardise": "standardise(np.log(X))"}
+
+
+def script(source: Source, result: Result) -> str:
+    c = result.choices
+    numbers = "".join(f"{name}={getattr(c, name)}, " for name in c.numbers)
+    call = {
+        "dbscan": f"dbscan(X, {numbers}metric={c.metric!r}).labels",
+        "hdbscan": f"hdbscan(X, {numbers}metric={c.metric!r}).labels",
+        "diana": f"diana(X, metric={c.metric!r}).cut(k={c.k})",
+    }.get(c.method, f"linkage(X, {c.method!r}, metric={c.metric!r}).cut(k={c.k})")
+    is_shipped = source.is_path and source.data.parent == FILES
+    if source.is_path:
+        data, remark = f"FILES / {source.name!r}" if is_shipped else repr(str(source.data)), ""
+    elif isinstance(source.data, bytes):
+        data, remark = repr(source.name), "  # run this in the file's folder"
+    else:
+        data, remark = "frame", "  # the DataFrame that you gave the workbench"
+    options = "".join(f", {key}={_plain(value)!r}" for key, value in source.options.items())
+    helpers = ["FILES"] * is_shipped + ["standardise"] * (c.scaling in SCALED)
+    # The browser has no Numba, whose kernels may merge tied clusters in another order.
+    as_on_page = IN_BROWSER and call.startswith("linkage") and len(result.labels) > COMPILED_ABOVE
+    lines = [
+        "import numpy as np" * ("log" in c.scaling),
+        f"from lib import {call.partition('(')[0]}",
+        f"from lib.data.datasets import {', '.join(helpers)}" * bool(helpers),
+        "from lib.data.tables import Table",
+        "from lib.engine import paths" * as_on_page,
+        f"\ntable = Table({data}{options}){remark}",
+        f"X, rows = table.complete({_listed(c.columns)})",
+        f"X = {SCALED.get(c.scaling)}" * (c.scaling in SCALED),
+        f"paths.COMPILED_ABOVE = {PAGE_ROWS}  # to break ties as the page does" * as_on_page,
+        f"labels = {call}",
+        "# table.save(labels, rows)",
+    ]
+    return "\n".join(filter(None, lines)) + "\n"
+
+
+def _plain(value: Any) -> Any:
+    """Lists of plain numbers for arrays and the like, whose repr is no code."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    if len(flat := repr(list(names))) <= 75:
+        return flat
+    lines = [", ".join(map(repr, names[i : i + 4])) + "," for i in range(0, len(names), 4)]
+    return "[\n" + textwrap.indent("\n".join(lines), "    ") + "\n]"

@@ -1,0 +1,120 @@
+"""The table, the choices and their result, kept in step: a change takes the old result away."""
+
+from contextlib import suppress
+from typing import Any
+
+from lib.data.globe import axis_named
+from lib.engine.paths import COMPILED_ABOVE
+from lib.workbench.analysis import Analysis, NotKept, Result
+from lib.workbench.choices import GLOBE, Choices, Suggestions
+from lib.workbench.job import PAUSE, Job
+from lib.workbench.source import IN_BROWSER, Source
+
+QUICK = 3e7  # rows squared times columns: about a third of a second in a browser
+
+
+class Session:
+    """Once a table is read, it has one of a `result`, a `job` and a `failure`, or is stopped."""
+
+    hints: Suggestions
+    choices: Choices
+
+    def __init__(self, source: Source, given: dict[str, Any]) -> None:
+        self.result: Result | None = None
+        self.job: Job | None = None
+        self.failure, self.size = "", (0, 0)
+        self.source, self.given = source, _latitude_first(given)
+        self.keeps_eps = "eps" in given  # one that was typed outlasts a change of its units
+        self._take(source)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether a slider had better wait until it is let go."""
+        n, d = self.size
+        return n * n * d > QUICK if IN_BROWSER else n > 5000
+
+    def read(self, source: Source) -> None:
+        """Take another reading of the same file, with those choices that still make sense."""
+        if source.table:
+            columns = source.table.columns
+            if not columns.keys() >= {*self.given.get("columns", ())}:
+                del self.given["columns"]
+            if self.given.get("name") and self.given["name"] not in columns:
+                del self.given["name"]
+        self._take(source)
+        self.update()
+
+    def choose(self, **changes: Any) -> None:
+        """None hands a choice back to the suggestion."""
+        if changes.keys() & {"columns", "scaling", "metric"} and not self.keeps_eps:
+            changes["eps"] = None
+        if "min_samples" in changes and self.result and self.result.choices.eps:
+            changes["eps"] = self.result.choices.eps  # one slider must not move the other
+        self.given = {key: v for key, v in (self.given | changes).items() if v is not None}
+        self.update()
+
+    def choose_metric(self, metric: str) -> None:
+        """Give up the choices that this metric rules out."""
+        c, changes = self.choices, dict[str, Any](metric=metric)
+        if c.method == "ward":
+            changes["method"] = None
+        if GLOBE in (metric, c.metric):
+            changes |= {"scaling": None, "columns": None}
+        are_places = {*map(axis_named, c.columns)} == {0, 1} or len(self.hints.place) < 2
+        if metric == GLOBE and len(c.columns) == 2 and are_places:
+            changes["columns"] = c.columns
+        self.choose(**_latitude_first(changes))
+
+    def use(self, column: str, is_used: bool) -> None:
+        used = {*self.choices.columns, column} if is_used else {*self.choices.columns} - {column}
+        columns = [name for name in self.hints.offered if name in used]
+        self.choose(**_latitude_first({"columns": columns, "metric": self.choices.metric}))
+
+    def update(self, later: bool = False) -> None:
+        """Cluster as chosen, or leave that to a job if it may be slow or is wanted `later`."""
+        self.stop()
+        if not self.source.table:
+            return
+        analysis = self.analysis
+        self.choices = choices = self.hints.choices(self.given)
+        try:
+            self.size = n, d = analysis.points(choices).X.shape
+            is_quick = n * n * d <= QUICK and (IN_BROWSER or n <= COMPILED_ABOVE)
+            with suppress(NotKept):
+                self.result = analysis.run(choices, may_compute=is_quick and not later)
+                return
+            self.job = Job(lambda: analysis.run(choices))
+            if not (IN_BROWSER or later):
+                self.work()
+        except ValueError as error:
+            self.failure = str(error)
+
+    def work(self, channel: str = "", patience: float | None = PAUSE) -> None:
+        """Get on with the job."""
+        job, self.job = self.job, None  # whatever it raises, it is not tried again
+        try:
+            if job:
+                self.result = job.result(channel, patience)
+                self.job = None if self.result else job
+        except ValueError as error:
+            self.failure = str(error)
+
+    def stop(self, failure: str = "") -> None:
+        if self.job:
+            self.job.stop()
+        self.result, self.job, self.failure = None, None, failure
+
+    def _take(self, source: Source) -> None:
+        self.source = source
+        if source.table:
+            self.analysis, self.hints = Analysis(source.table), Suggestions(source.table)
+            self.choices = self.hints.choices(self.given)
+            self.given["metric"] = self.choices.metric
+
+
+def _latitude_first(given: dict[str, Any]) -> dict[str, Any]:
+    """Order a map's columns as far as their names tell."""
+    if given.get("metric") != GLOBE or not given.get("columns"):
+        return dict(given)
+    place = {0: 0, None: 1, 1: 2}
+    return given | {"columns": sorted(given["columns"], key=lambda name: place[axis_named(name)])}
