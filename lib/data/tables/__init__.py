@@ -1,8 +1,7 @@
 """The reader of your own file.
 
-`text`, `workbooks` and `frames` each give a `Sheet` of cells. `layout` and `totals` find its rows
-of data, and `numerals` and `columns` their numbers. `Table` joins these steps, and `saving` and
-`xlsx` write the labels back.
+`text` and `workbooks` give a `Sheet` of cells, `rows` finds its data, and `columns` its numbers.
+`Table` joins these steps, and `saving` and `xlsx` write the labels back.
 """
 
 from lib.data.tables.columns import AmbiguousDecimal, Column

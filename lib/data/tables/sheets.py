@@ -1,17 +1,14 @@
-"""A grid of cells, whatever it came from, and the limits on its size."""
+"""Rows of cells, whatever they came from, and the limits on their size."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
-
-import numpy as np
+from unicodedata import normalize
 
 MAX_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
 SPARE_ROWS = 1000  # for titles and notes, which cannot be told from data before all is read
 KINDS = "These can be read: CSV, TSV and other plain text; .xlsx, .xlsm, .xlsb, .xls and .ods."
-NO_DATA = "The file has no rows of data. Check it, or give sheet or header_row."
-UNSEEN = {"\xa0": " ", "\u202f": " ", "\u2009": " "} | dict.fromkeys("\0\x1a\u200b\ufeff", "")
+UNSEEN = str.maketrans("\xa0\u202f\u2009", "   ", "\0\x1a\u200b\ufeff")
 
 
 class TooLarge(ValueError):
@@ -19,7 +16,6 @@ class TooLarge(ValueError):
 
 
 def require_size(n_bytes: int = 0, n_cells: int = 0) -> None:
-    """Refuse a file past the limits, before its cells fill the memory."""
     if n_bytes > MAX_BYTES or n_cells > MAX_CELLS:
         raise TooLarge(
             f"The file is past the limit of {MAX_BYTES // 10**6} MB and {MAX_CELLS:,} cells. "
@@ -34,47 +30,31 @@ def require_rows(n_rows: int, max_rows: int | None) -> None:
 
 @dataclass
 class Sheet:
-    """Cells as tidy text, with what is needed to write them again as they were."""
-
-    cells: np.ndarray  # of str, padded with ""
-    lengths: np.ndarray  # how many cells each row has in the file; 0 if all are empty
+    rows: dict[int, tuple]  # those that are not empty, by their number from 1, as they were saved
     origin: str
+    separator: str = ""  # only a text file has one
+    n_labels: int = 0  # how many of the first columns only name the rows
     doubts: list[str] = field(default_factory=list)
-    # Of a workbook or a DataFrame:
-    values: list[list[Any]] = field(default_factory=list)
-    stored: np.ndarray | None = None  # the cells that are held as numbers, and NaN elsewhere
-    name: str | None = None
-    names: list[str] = field(default_factory=list)
-    content: bytes = b""
-    part: str | None = None  # where the sheet lies inside an .xlsx file
-    n_labels: int = 0  # how many of the first columns come from an index
-    index: Any = None
-    # Of a text file:
-    records: list[str] = field(default_factory=list)  # each row as it stands, with its ending
-    separator: str = ","
-    encoding: str = "utf-8-sig"
-    declaration: str = ""  # a first line such as sep=; which a spreadsheet hides
+
+    def cells(self, row: int) -> list[str]:
+        return [as_text(value) for value in self.rows.get(row, ())]
 
 
-def sheet_of_values(values: list[list[Any]], origin: str) -> Sheet:
-    """From equally long rows of text, numbers, dates and the like, with "" for an empty cell."""
-    shape = len(values), len(values[0]) if values else 0
-    flat = [value for row in values for value in row]
-    cells = np.array([as_text(value) for value in flat], object).reshape(shape)
-    stored = np.array([v if type(v) in (int, float) else np.nan for v in flat], float)
-    lengths = shape[1] * (cells != "").any(axis=1)
-    return Sheet(cells, lengths, origin, values=values, stored=stored.reshape(shape))
+def read_frame(frame: Any) -> Sheet:
+    """A DataFrame's cells, after those of its index unless that merely counts the rows."""
+    require_size(n_cells=frame.size)
+    whole = frame.reset_index(drop=merely_counts(frame.index), allow_duplicates=True)
+    rows = [whole.columns, *whole.astype(object).where(whole.notna(), "").to_numpy()]
+    n_labels = whole.shape[1] - frame.shape[1]
+    return Sheet(dict(enumerate(map(tuple, rows), 1)), "a DataFrame", n_labels=n_labels)
+
+
+def merely_counts(index: Any) -> bool:
+    return not index.name and index.tolist() == list(range(len(index)))
 
 
 def as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return tidy(value).strip()
-    return str(value).removesuffix(".0" if isinstance(value, float) else " 00:00:00")
-
-
-def tidy(text: str) -> str:
-    """Text that looks the same, made the same."""
-    for unseen, plain in UNSEEN.items():
-        if unseen in text:
-            text = text.replace(unseen, plain)
-    return unicodedata.normalize("NFC", text)
+    """A cell as tidy text, so that cells which look the same are the same."""
+    if not isinstance(value, str):
+        return str(value).removesuffix(".0" if isinstance(value, float) else " 00:00:00")
+    return normalize("NFC", value if value.isprintable() else value.translate(UNSEEN)).strip()

@@ -1,29 +1,25 @@
 """Read your own table as it was saved, and save it again with a column of clusters."""
 
-import itertools
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain, count, zip_longest
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib.data.tables.columns import Column, settle
-from lib.data.tables.frames import as_frame, read_frame, rows_of_series
-from lib.data.tables.layout import Layout
-from lib.data.tables.saving import own_suffix, with_labels, write_new
-from lib.data.tables.sheets import KINDS, NO_DATA, Sheet, require_rows, require_size
-from lib.data.tables.text import read_text
+from lib.data.tables import saving, sheets
+from lib.data.tables.columns import MISSING, Column, read_numbers
+from lib.data.tables.rows import Rows
+from lib.data.tables.text import TextFile
 from lib.data.tables.totals import find_totals
-from lib.data.tables.workbooks import is_workbook, read_workbook
+from lib.data.tables.workbooks import OLD_EXCEL, ZIP, Workbook
 
 if TYPE_CHECKING:
     import pandas as pd
-
-NOT_READ = {".pdf", ".gz", ".bz2", ".xz", ".zip", ".7z", ".numbers", ".docx", ".parquet", ".rds"}
 
 
 def read_table(path: str | Path, **options: Any) -> "pd.DataFrame":
@@ -122,27 +118,25 @@ class Table:
         if decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
         codes = [missing] if isinstance(missing, str | int | float) else missing
-        self._missing = {str(code).strip().lower() for code in codes}
-        self._marks, self._kinds = decimal or ".,", dict(kinds or {})
-        self.path = Path(path).expanduser() if isinstance(path, str | os.PathLike) else None
-        self.name = self.path.name if self.path else name
-        given = _read(self.path) if self.path else path
-        self.source = _cells_of(given, self.name, sheet, separator, encoding, max_rows)
-        header_row = 1 if hasattr(path, "columns") else header_row
-        self.sheet, self.sheets, self.origin = (
-            self.source.name,
-            self.source.names,
-            self.source.origin,
-        )
-        self.layout = Layout(self.source, header_row, self._missing)
-        self.header_row, self.doubts = self.layout.header, self.source.doubts + self.layout.doubts
-        self._choose_rows(set(keep_rows), set(skip_rows))
-        require_rows(len(self.row_numbers), max_rows)
-        self._check_lengths()
-        if self._kinds.keys() - self.columns or {*self._kinds.values()} - {"number", "text"}:
-            raise ValueError(f"kinds takes 'number' or 'text', for any of {list(self.columns)}.")
-        separator = None if self.sheet else self.source.separator
-        self.doubts += settle(self.columns.values(), self.row_numbers, separator)
+        self._missing = MISSING | {str(code).strip().lower() for code in codes}
+        self._decimal, self._kinds = decimal, dict(kinds or {})
+        self.path = Path(path).expanduser() if isinstance(path, str | PathLike) else None
+        self.name, self.sheet, self.sheets = self.path.name if self.path else name, None, []
+        given: Any = _read(self.path) if self.path else path
+        self._index = given.index if hasattr(given, "columns") else None
+        if self._index is not None:
+            sheets.require_rows(len(given), max_rows)
+            self.source, header_row = sheets.read_frame(given), 1
+        elif not isinstance(given, bytes | bytearray | memoryview):
+            raise TypeError(f"Give a path, bytes or a DataFrame, not {type(given).__name__}.")
+        elif given[:4] in (ZIP, OLD_EXCEL) or self.name.lower().endswith(".xlsx"):
+            self.source = book = Workbook(bytes(given), sheet, max_rows)
+            self.sheet, self.sheets = book.name, book.names
+        else:
+            self.source = TextFile(bytes(given), separator, encoding, max_rows)
+        self.origin, self.doubts = self.source.origin, self.source.doubts
+        self._choose_rows(header_row, set(keep_rows), set(skip_rows))
+        self._check(max_rows)
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> "Table":
@@ -152,9 +146,12 @@ class Table:
 
     @cached_property
     def frame(self) -> "pd.DataFrame":
-        index = self.source.index
-        index = None if index is None else index[np.array(self.row_numbers) - 2]
-        return as_frame(self.columns.values(), index)
+        import pandas as pd
+
+        frame = pd.DataFrame({name: column.typed() for name, column in self.columns.items()})
+        if self._index is not None and self.source.n_labels and self._index.is_unique:
+            frame.index = self._index[np.array(self.row_numbers) - 2]
+        return frame
 
     @cached_property
     def strays(self) -> dict[str, str]:
@@ -172,14 +169,12 @@ class Table:
         for row, why in self.left_out.items():
             if row > self.header_row and why not in ("a rule", "your choice"):
                 rows.setdefault(why, []).append(row)
-        said = [
-            f"{_rows(rows[why])} left out as {why}. To keep a row, give keep_rows." for why in rows
-        ]
-        return self.doubts + said
+        advice = "To keep a row, give keep_rows."
+        return self.doubts + [f"{_rows(rows[why])} left out as {why}. {advice}" for why in rows]
 
     def cells(self, row: int) -> list[str]:
         """A row of the file, counting from 1, as text."""
-        return self.source.cells[row - 1, : self.source.lengths[row - 1]].tolist()
+        return self.source.cells(row)
 
     def complete(self, columns: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
         """`numbers` without pandas: an array, and the positions of its rows, which `save` takes."""
@@ -224,131 +219,109 @@ class Table:
         _, content, note = self.labelled(labels, rows, wanted.suffix)
         if note:
             warnings.warn(note, stacklevel=2)
-        return write_new(wanted, content)
+        return saving.write_new(wanted, content)
 
     def labelled(
         self, labels: ArrayLike, rows: Any = None, suffix: str | None = None
     ) -> tuple[str, bytes, str]:
         """What `save` would write: its name, its bytes, and a sentence if other cells differ."""
-        suffix = own_suffix(self) if suffix is None else suffix.lower()
-        content, note = with_labels(self, self._labels_by_row(labels, rows), suffix)
+        suffix = saving.safe_suffix(self.source, self.name) if suffix is None else suffix.lower()
+        content, note = saving.with_labels(self, self._new_column(labels, rows), suffix)
         return f"{Path(self.name).stem}-clusters{suffix}", content, note
 
     def default_output(self) -> Path:
         """Where `save` writes unless told otherwise."""
-        folder = self.path.parent if self.path else Path()
-        return folder / f"{Path(self.name).stem}-clusters{own_suffix(self)}"
+        name = f"{Path(self.name).stem}-clusters{saving.safe_suffix(self.source, self.name)}"
+        return self.path.with_name(name) if self.path else Path(name)
 
-    def _choose_rows(self, keep: set[int], skip: set[int]) -> None:
-        if (keep or skip) and (
-            wrong := (keep | skip) - ({*self.layout.filled} - {self.header_row})
-        ):
+    def _choose_rows(self, header: int | None, keep: set[int], skip: set[int]) -> None:
+        rows = Rows(self.source, header, self._missing)
+        self.header_row, self.doubts = rows.header, self.doubts + rows.doubts
+        if wrong := [r for r in keep | skip if r not in self.source.rows or r == rows.header]:
             raise ValueError(f"Row {min(wrong)} is the header or empty, so it cannot be chosen.")
-        # Totals are sought first, since leaving out a row would hide them.
-        found = self.layout.body() or sorted(keep)
-        self._read_columns(found)
-        totals, doubtful = ({found[i] for i in each} for each in find_totals(self.columns.values()))
-        if rows := sorted(doubtful - keep - skip):
-            self.doubts.append(
-                f"{_rows(rows)} kept as data, but may be totals. If so, give skip_rows."
-            )
-        reasons = self.layout.left_out | dict.fromkeys(totals, "totals of other rows")
+        self._read_columns(rows.body() or sorted(keep))  # skipped rows too: a total counts them
+        totals, doubtful = find_totals(self.columns.values(), self.row_numbers)
+        reasons = rows.left_out | dict.fromkeys(totals, "totals of other rows")
         reasons |= dict.fromkeys(skip, "your choice")
         self.left_out = {row: reasons[row] for row in sorted(reasons.keys() - (keep - skip))}
         if totals or keep or skip:
-            self._read_columns(sorted({*found, *keep} - self.left_out.keys()))
+            self._read_columns(sorted({*self.row_numbers, *keep} - self.left_out.keys()))
+        if kept := sorted(doubtful - keep - skip):
+            self.doubts.append(
+                f"{_rows(kept)} kept as data, but may be totals. If so, give skip_rows."
+            )
 
     def _read_columns(self, rows: list[int]) -> None:
         if not rows:
-            raise ValueError(NO_DATA)
-        sheet, places, names = self.source, np.array(rows) - 1, self.layout.names
-        n_labels, taken = sheet.n_labels or self.layout.has_row_names, set[str]()
-        self.row_numbers, self.columns = rows, dict[str, Column]()
-        for j, name in enumerate(names + [""] * (sheet.cells.shape[1] - len(names))):
-            texts = sheet.cells[places, j]
-            if name or any(texts):
+            raise ValueError("The file has no rows of data. Check it, or give sheet or header_row.")
+        grid = [self.cells(self.header_row), *(self.source.rows[row] for row in rows)]
+        sheets.require_size(n_cells=len(grid) * max(map(len, grid)))
+        self.row_numbers, self.columns, taken = rows, dict[str, Column](), set[str]()
+        for j, (name, *cells) in enumerate(zip_longest(*grid, fillvalue="")):
+            if name or any(map(sheets.as_text, cells)):
                 name = _unused(" ".join(name.split()) or f"column {j + 1}", taken)
                 taken.add(name.lower())
-                kind = self._kinds.get(name, "text" if j < n_labels else None)
-                self.columns[name] = column = Column(name, j, texts, texts, kind or "text")
-                if kind != "text":
-                    stored = None if sheet.stored is None else sheet.stored[places, j]
-                    column.read(stored, self._marks, self._missing)
-        if not self.columns:
-            raise ValueError(NO_DATA)
+                kind = self._kinds.get(name, "text" if j < self.source.n_labels else None)
+                self.columns[name] = Column(name, j, cells, kind, self._missing)
+        numeric = [column for column in self.columns.values() if column.is_numeric]
+        told, codes = {c.mark for c in numeric} - {""}, read_numbers(list(self._missing), ".")
+        for column in numeric:
+            mark = self._decimal or column.mark
+            column.read(mark or column.borrow_mark(told, self.source.separator, rows), rows, codes)
 
-    def _check_lengths(self) -> None:
-        """A row of another length may have values under the wrong names."""
-        rows, width = np.array(self.row_numbers), len(self.layout.names)
-        if len(long := rows[(self.source.cells[rows - 1, width:] != "").any(axis=1)]):
+    def _check(self, max_rows: int | None) -> None:
+        sheets.require_rows(len(self.row_numbers), max_rows)
+        if self._kinds.keys() - self.columns or {*self._kinds.values()} - {"number", "text"}:
+            raise ValueError(f"kinds takes 'number' or 'text', for any of {list(self.columns)}.")
+        self.doubts += [doubt for column in self.columns.values() for doubt in column.doubts][:1]
+        last = max(self.columns.values(), key=lambda column: column.place)
+        if self.header_row and last.place >= len(self.cells(self.header_row)):
+            row = next(row for row, text in zip(self.row_numbers, last.texts) if text)
             raise ValueError(
-                f"Split at {self.source.separator!r}, row {long[0]} has more cells than the "
-                f"{'header' if self.header_row else 'others'}. Quote that row's text, or give "
-                "separator, header_row or skip_rows."
+                f"In this {self.origin}, row {row} has more cells than the header. "
+                "Quote that row's text, or give separator, header_row or skip_rows."
             )
-        last = max(column.place for column in self.columns.values())
-        if short := rows[self.source.lengths[rows - 1] <= last].tolist():
+        if short := [row for row in self.row_numbers if len(self.source.rows[row]) <= last.place]:
             self.doubts.append(f"{_rows(short)} short of cells, so the last are taken as empty.")
-
-    def _labels_by_row(self, labels: Any, rows: Any) -> dict[int, Any]:
-        if hasattr(labels, "iloc"):
-            rows, labels = (
-                rows_of_series(labels, rows, self.frame),
-                labels.to_numpy(object, na_value=None),
+        if self.sheet and (empty := [n for n, c in self.columns.items() if not any(c.texts)]):
+            self.doubts.append(
+                f"Nothing is stored under {_some(empty)}. If there are formulas with no stored "
+                "value, open the file in a spreadsheet and save it again."
             )
+
+    def _new_column(self, labels: Any, rows: Any) -> dict[int, Any]:
+        """For the header and each row of data, the cell to add."""
+        if hasattr(labels, "iloc"):  # a Series goes by its index, unless it was given none
+            expected = self.frame.index if rows is None else rows
+            if not sheets.merely_counts(labels.index) or set(labels.index) == set(expected):
+                rows = labels.index
+            labels = labels.to_numpy(object, na_value="")
         if hasattr(rows, "get_indexer"):
             rows = self.frame.index.get_indexer(rows)
         every = np.arange(len(self.row_numbers))
         rows = every if rows is None else np.asarray(rows)
-        rows = every[rows] if rows.dtype == bool else rows
         if not np.isin(rows, every).all() or len(np.unique(rows)) < len(rows):
-            raise ValueError(
-                "The labelled rows must be rows of the table's frame, each named once."
-            )
+            raise ValueError("The labelled rows must be rows of the frame, each named once.")
         if np.shape(labels) != rows.shape:
             raise ValueError(f"Expected {len(rows)} labels. Pass the labelled rows' index too.")
-        pairs = zip(
-            np.take(self.row_numbers, rows.astype(int)).tolist(), np.asarray(labels).tolist()
-        )
-        added = {row: label for row, label in pairs if label is not None and label == label}
+        added: dict[int, Any] = dict.fromkeys(self.row_numbers, "")
+        for i, label in zip(rows.astype(int), np.asarray(labels).tolist()):
+            added[self.row_numbers[i]] = "" if label is None or label != label else label
         if self.header_row:
             added[self.header_row] = _unused("cluster", {name.lower() for name in self.columns})
-            again = [row for row, why in self.left_out.items() if why == "the header again"]
-            added |= dict.fromkeys(again, added[self.header_row])
         return added
-
-
-def _cells_of(
-    given: Any,
-    name: str,
-    sheet: str | None,
-    separator: str | None,
-    encoding: str | None,
-    max_rows: int | None,
-) -> Sheet:
-    if hasattr(given, "columns"):
-        require_rows(len(given), max_rows)
-        return read_frame(given)
-    if not isinstance(given, bytes | bytearray | memoryview):
-        raise TypeError(f"Give a path, bytes or a DataFrame, not {type(given).__name__}.")
-    require_size(len(content := bytes(given)))
-    if Path(name).suffix.lower() in NOT_READ:
-        raise ValueError(f"{name} is of a kind that is not read. {KINDS}")
-    if is_workbook(content, name):
-        return read_workbook(content, name, sheet, max_rows)
-    return read_text(content, name, separator, encoding, max_rows)
 
 
 def _read(path: Path) -> bytes:
     if not path.is_file():
-        raise FileNotFoundError(f"There is no file {str(path.absolute())!r}. {KINDS}")
-    require_size(path.stat().st_size)
+        raise FileNotFoundError(f"There is no file {str(path.absolute())!r}. {sheets.KINDS}")
+    sheets.require_size(path.stat().st_size)
     return path.read_bytes()
 
 
 def _unused(name: str, taken: set[str]) -> str:
-    names = itertools.chain([name], (f"{name}_{copy}" for copy in itertools.count(2)))
-    return next(name for name in names if name.lower() not in taken)
+    copies = (f"{name}_{copy}" for copy in count(2))
+    return next(name for name in chain([name], copies) if name.lower() not in taken)
 
 
 def _some(items: list[Any]) -> str:

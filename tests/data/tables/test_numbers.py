@@ -105,7 +105,13 @@ def test_a_list_does_not_settle_the_decimal_mark():
 
 
 def test_a_fraction_that_rests_on_other_columns_is_said():
-    assert "1,500 is read as 1.5" in read("n;x / 12;0,5 / 1,500;2,5").cautions[0]
+    assert "1,500 is read as a fraction" in read("n;x / 12;0,5 / 1,500;2,5").cautions[0]
+
+
+def test_a_pasted_list_does_not_settle_it_either_but_a_fraction_settles_a_point():
+    with pytest.raises(AmbiguousDecimal):
+        read("income\tpicks / 41,250\t1,2")
+    assert values(read("takings\tarea / 1.200\t80,5")) == {"takings": [1200], "area": [80.5]}
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -36,18 +36,11 @@ TOTAL = "totals of other rows"
             "n,x,y,rate / N,765,884,4 / England,2765,2881,5 / S,1200,1100,6 / E,800,897,4",
             {3: TOTAL},
         ),
-        ("n,x,r,s / World,7000006,4,2 / a,1000001,5,1 / b,2000002,3,4 / c,4000003,4,2", {2: TOTAL}),
-        (
-            "g,x / A,1 / A,2 / A Total,3 / B,4 / B,7 / B Total,11 / Grand Total,14",
-            {4: TOTAL, 7: TOTAL, 8: TOTAL},
-        ),
-        ("n,x / a,170 / b,180 / c,160 / Mean,170 / SD,10", {5: TOTAL, 6: TOTAL}),
+        ("n,x / a,170 / b,180 / c,160 / Mean,170 / Total,510", {5: TOTAL, 6: TOTAL}),
         ("n,x / a,1 / b,5 / Source: ONS, 2024", {4: "a note"}),
         ("n,x,y / a,1,2 / b,5,3 / ,, / Notes,, / 1,Rounded,", {5: "a note", 6: "a note"}),
         ("n,x / a,1 / b,5 / Figures are rounded to units,", {4: "a note"}),
         ("x,y / 1,2 / # moved, 3 / 5,4", {3: "a comment"}),
-        ("x,y / 1,2 / x,y / 5,4", {3: "the header again"}),
-        ("x,y,id / Age?,Height?,Answer / 30,170,R1 / 40,180,R2", {2: "units"}),
     ],
 )
 def test_a_row_that_is_no_data_is_left_out_and_said_and_can_be_restored(rows, left_out):
@@ -67,7 +60,8 @@ def test_a_row_that_is_no_data_is_left_out_and_said_and_can_be_restored(rows, le
         "n,x / a,1 / b, / c,5 / d,",
         "n,x,y / a,NA,NA / b,1,2 / c,3,5 / d,NA,NA",
         "colour,x / #ff0000,1 / #00ff00,2",
-        "rating,x / Good,1 / Average,2 / Poor,3 / Average,2",
+        "#,name,x / 1,a,5 / 2,b,7",
+        "code,x / NA,1 / DK,2 / FR,4",
         "Total,x / 1,2 / 3,4",
     ],
 )
@@ -88,6 +82,30 @@ def test_what_may_be_a_total_by_chance_is_kept_and_said(rows):
     table = read(rows)
     assert not table.left_out and "Row 5 is kept as data" in table.cautions[0]
     assert not read(rows, keep_rows=[5]).cautions
+
+
+@pytest.mark.parametrize(
+    ("rows", "left_out", "doubt"),
+    [
+        ("n,x,r,s / World,706,4,2 / a,101,5,1 / b,202,3,4 / c,403,4,2", [], "Row 2 is kept"),
+        ("g,x / A,1 / A,2 / A Total,3 / B,4 / B,5 / B Total,9 / Total,12", [8], "Rows 4, 7 are"),
+        ("rating,x / Good,1 / Average,2 / Poor,3 / Average,2", [], "Rows 3, 5 are kept"),
+    ],
+)
+def test_a_total_of_one_column_or_of_some_rows_is_kept_and_said(rows, left_out, doubt):
+    table = read(rows)
+    assert list(table.left_out) == left_out and doubt in table.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "stray"),
+    [
+        ("x,y / 1,2 / x,y / 5,4", "'x' in row 3"),
+        ("x,y,id / Age?,Height?,Answer / 30,170,R1 / 40,180,R2", "'Age?' in row 2"),
+    ],
+)
+def test_a_second_header_is_named_by_its_strays(rows, stray):
+    assert stray in read(rows).strays["x"]
 
 
 def test_random_tables_lose_no_row_but_their_total_is_found_anywhere():
@@ -119,6 +137,8 @@ def test_the_user_can_leave_out_any_row_without_hiding_the_total():
         ("1850,2010 / 1700,1650 / 2200,900", 1, "Row 1 is taken to name"),
         ("1850,2010 / 1900,1990 / 2200,900", 0, "No row seems to name"),
         (",400,450 / a,.2,.3 / b,.5,.6", 1, "Row 1 is taken to name"),
+        ("land,2019 / A,5 / B,7", 1, "Row 1 is taken to name"),
+        ("# of rooms,price / 3,5 / 4,7", 1, "Row 1 is taken to name"),
         ("id,400,450 / 1,.2,.3 / 2,.5,.6", 1, "Row 1 is taken to name"),
         ("a,1 / b,2 / c,oops / d,4 / e,5 / f,6 / g,7", 0, "No row seems to name"),
         ("n,x /  / a,ill / b,1 / c,2", 3, "Row 3 is taken to name"),

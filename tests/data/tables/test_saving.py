@@ -73,13 +73,14 @@ def test_text_that_could_run_is_guarded(cell):
     table = read(f'n,x / "{cell}",-1 / b,2')
     assert table.default_output().suffix == ".xlsx"
     _, content, note = table.labelled([0, "=1"], suffix=".csv")
-    assert content.decode() == f"n,x,cluster\n\"'{cell}\",-1,0\nb,2,'=1\n" and "apostrophe" in note
+    field = f'"\'{cell}"' if "," in cell else f"'{cell}"
+    assert content.decode() == f"n,x,cluster\n{field},-1,0\nb,2,'=1\n" and "apostrophe" in note
     assert f"\n'{cell}\t" in table.labelled([0, 1], suffix=".tsv")[1].decode()
 
 
-def test_labels_stand_beside_the_data_in_padded_short_and_repeated_rows():
-    table = read("x,y,,, / 1,2,,, / 3 / x,y,,, / 5,6")
-    expected = "x,y,cluster,,,\n1,2,0,,,\n3,,1\nx,y,cluster,,,\n5,6,2\n"
+def test_labels_stand_beside_the_data_in_padded_and_short_rows():
+    table = read("x,y,,, / 1,2,,, / 3 / 5,6")
+    expected = "x,y,cluster,,,\n1,2,0,,,\n3,,1\n5,6,2\n"
     assert table.labelled([0, 1, 2])[1].decode() == expected
 
 

@@ -188,11 +188,12 @@ def test_the_row_names_of_r_get_a_column_and_stay_row_names(separator):
 
 
 def test_a_row_of_another_length_is_refused_or_said():
-    ragged = "1\t2\t3 / 4\t\t5\t6 / 7\t8\t9"
-    with pytest.raises(ValueError, match="row 2 has more cells"):
+    ragged = "x\ty\tz / 1\t2\t3 / 4\t\t5\t6 / 7\t8\t9"
+    with pytest.raises(ValueError, match="row 3 has more cells"):
         read(ragged)
-    assert values(read(ragged, separator=" "))["column 2"] == [2, 5, 8]
-    assert read(ragged, skip_rows=[2]).row_numbers == [1, 3]
+    assert values(read(ragged, separator=" "))["y"] == [2, 5, 8]
+    assert read(ragged, skip_rows=[3]).row_numbers == [2, 4]
+    assert "Rows 1, 3 are short of cells" in read(ragged.partition(" / ")[2]).cautions[1]
     assert "Row 3 is short of cells" in read("x,y,z / 1,2,3 / 4,6 / 7,8,9").cautions[0]
 
 

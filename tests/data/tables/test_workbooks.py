@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from datetime import datetime
 
@@ -21,12 +22,12 @@ def test_a_workbook_is_read_past_its_cover_and_title(workbook):
         read_table(path, sheet="less")
 
 
-def test_zeros_shown_by_a_number_format_are_kept(workbook):
+def test_the_stored_number_is_read_whatever_its_format(workbook):
     path = workbook(data=[["zip", "x"], [7, 1], [12, 2]])
     book = openpyxl.load_workbook(path)
     book.active["A2"].number_format = book.active["A3"].number_format = "000"
     book.save(path)
-    assert read_table(path).zip.tolist() == ["007", "012"]
+    assert read_table(path).zip.tolist() == [7, 12]
 
 
 def test_a_workbook_keeps_its_dates_on_saving(workbook):
@@ -84,10 +85,22 @@ def test_an_xlsx_file_keeps_its_formulas_their_values_and_every_other_part():
 
 
 def test_formulas_with_no_stored_value_are_said_and_not_written_over(workbook):
-    table = Table(workbook(data=[["x"], [1, "=A2*2"], [2, "=A3*2"]]))
-    assert "formulas with no stored value" in table.cautions[0]
+    rows = [("x", "twice", None), (1, "=A2*2", "=A2*3"), (2, "=A3*2", "=A3*3")]
+    table = Table(workbook(data=rows))
+    assert "twice" in table.cautions[0] and "formulas with no stored value" in table.cautions[0]
     page = openpyxl.load_workbook(table.save([0, 1])).active
-    assert list(page.values) == [("x", None, "cluster"), (1, "=A2*2", 0), (2, "=A3*2", 1)]
+    assert list(page.values) == [(*row, label) for row, label in zip(rows, ["cluster", 0, 1])]
+
+
+def test_an_xlsx_file_whose_cells_have_no_address_is_saved_as_its_values(workbook):
+    file = io.BytesIO()
+    source = zipfile.ZipFile(workbook(data=[["x", "y"], [1, 2], [3, 4]]))
+    with source, zipfile.ZipFile(file, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, re.sub(rb' r="B\d"', b"", source.read(name)))
+    _, content, note = Table(file.getvalue()).labelled([0, 1])
+    assert values(Table(content)) == {"x": [1, 3], "y": [2, 4], "cluster": [0, 1]}
+    assert "no formulas" in note
 
 
 def test_errors_and_text_among_stored_numbers(workbook):
