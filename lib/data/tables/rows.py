@@ -48,10 +48,11 @@ class Rows:
         if data:  # details such as "Rows,344" look like data, but then a gap sets the header apart
             first, middle = data[0], data[len(data) // 2]
             worded = [row for row in worded if row < (middle if self._follows_gap(row) else first)]
+            comment = self.sheet.cells(first - 1) if first - 1 in self.left_out else []
             if self._are_names(first) and not any(map(self._are_names, data[1:3])):
                 guessed = [first]
-            elif not worded and len(set(self.sheet.cells(first - 1)) - {"#"}) == len(self.used):
-                guessed = [first - 1]  # a comment, as NumPy writes its header
+            elif not worded and len(comment) - comment.count("#") == len(self.used) > 0:
+                guessed = [first - 1]  # where NumPy writes its header
         named = (self.numeric - {0}) | {max(self.used, default=0)}  # others may go without a name
 
         def rank(row: int) -> tuple[int, bool]:

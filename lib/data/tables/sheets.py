@@ -42,6 +42,8 @@ class Sheet:
 
 def read_frame(frame: Any) -> Sheet:
     """A DataFrame's cells, after those of its index unless that merely counts the rows."""
+    if frame.empty:
+        raise ValueError("The DataFrame has no rows of data.")
     require_size(n_cells=frame.size)
     whole = frame.reset_index(drop=merely_counts(frame.index), allow_duplicates=True)
     rows = [whole.columns, *whole.astype(object).where(whole.notna(), "").to_numpy()]

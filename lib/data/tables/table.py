@@ -21,6 +21,8 @@ from lib.data.tables.workbooks import OLD_EXCEL, ZIP, Workbook
 if TYPE_CHECKING:
     import pandas as pd
 
+NOT_READ = {".pdf", ".gz", ".bz2", ".xz", ".zip", ".7z", ".numbers", ".docx", ".parquet", ".rds"}
+
 
 def read_table(path: str | Path, **options: Any) -> "pd.DataFrame":
     """Read a text file, such as CSV, or a workbook, of up to 100 MB and 10 million cells.
@@ -129,6 +131,8 @@ class Table:
             self.source, header_row = sheets.read_frame(given), 1
         elif not isinstance(given, bytes | bytearray | memoryview):
             raise TypeError(f"Give a path, bytes or a DataFrame, not {type(given).__name__}.")
+        elif Path(self.name).suffix.lower() in NOT_READ:
+            raise ValueError(f"{self.name} is of a kind that is not read. {sheets.KINDS}")
         elif given[:4] in (ZIP, OLD_EXCEL) or self.name.lower().endswith(".xlsx"):
             self.source = book = Workbook(bytes(given), sheet, max_rows)
             self.sheet, self.sheets = book.name, book.names

@@ -33,6 +33,7 @@ class TextFile(sheets.Sheet):
         except (UnicodeError, LookupError):
             advice = f"{sheets.KINDS} If it is text, give its encoding."
             raise ValueError(f"The file is not text in {self.encoding}. {advice}") from None
+        sheets.require_size(n_cells=max(map(text.count, "\n\r,;\t")))  # each of these ends a cell
         self.declaration, declared = DECLARATION.findall(text[:9])[0]
         lines = io.StringIO(text.removeprefix(self.declaration), newline="").readlines()
         separator = separator or declared or _find_separator(lines)
