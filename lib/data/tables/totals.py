@@ -10,7 +10,10 @@ import numpy as np
 from lib.data.tables.columns import Column
 
 MEAN = re.compile(r"(?i)(mean|average):?$")
-NAME = re.compile(r"(?i)tota+l[es]?\b|gesamt|^(all|sum|summe|overall)\b|^(mean|average):?$")
+NAME = re.compile(
+    r"(?i)tota+l[es]?\b|gesamt|^(all|sum|summe|overall)\b"
+    r"|^(mean|average|median|minimum|maximum|std|st\w*\.? ?dev\w*\.?):?$"
+)
 ROUNDING = 0.002
 
 

@@ -89,6 +89,7 @@ def test_what_may_be_a_total_by_chance_is_kept_and_said(rows):
     [
         ("n,x,r,s / World,706,4,2 / a,101,5,1 / b,202,3,4 / c,403,4,2", [], "Row 2 is kept"),
         ("g,x / A,1 / A,2 / A Total,3 / B,4 / B,5 / B Total,9 / Total,12", [8], "Rows 4, 7 are"),
+        ("n,x / a,1 / b,3 / c,8 / Mean,4 / Median,3 / Std. dev.,3.6", [5], "Rows 6, 7 are kept"),
         ("rating,x / Good,1 / Average,2 / Poor,3 / Average,2", [], "Rows 3, 5 are kept"),
     ],
 )
