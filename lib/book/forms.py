@@ -31,7 +31,6 @@ FORM = """\
 <div class="reply" role="status"></div>{results}
 <p class="unkept" hidden>This browser is not keeping your answer, since its storage is blocked or
 full. Before you leave, choose Save to a file under Your work.</p>
-<details class="aside" hidden><summary>Answers set aside</summary></details>
 </form>"""
 LINE = f'<input type="text" aria-labelledby="{{id}}-label" enterkeyhint="go" {AS_TYPED}>'
 EDITOR = (

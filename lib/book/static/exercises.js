@@ -45,6 +45,7 @@
     #exercise;
     #box;
     #starter;
+    #aside = element("details", { className: "aside" });
     #busy = false;
     #composing = false;
     #stoppedByReader = false;
@@ -115,7 +116,7 @@
     }
 
     #showAside(answers) {
-      const fold = this.#part(".aside");
+      const fold = this.#aside;
       const shown = [...fold.querySelectorAll("pre")].map((pre) => pre.textContent);
       if (JSON.stringify(shown) === JSON.stringify(answers)) return;
       const rows = answers.flatMap((answer) => {
@@ -128,8 +129,9 @@
           element("button", { type: "button", textContent: "Bring this back", onclick }),
         ];
       });
-      fold.replaceChildren(fold.firstElementChild, ...rows);
-      fold.hidden = !answers.length;
+      fold.replaceChildren(element("summary", { textContent: "Answers set aside" }), ...rows);
+      if (answers.length) this.#form.append(fold);
+      else fold.remove();
     }
 
     #say({ status = "", title, message, sample = "", printed = "" }) {
