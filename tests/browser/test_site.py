@@ -41,7 +41,7 @@ def test_the_site_works_under_a_sub_path(browser, sub_path):
 def test_links_lead_somewhere_and_one_is_the_source(site, source):
     page = driver.built(source.name)
     links = BeautifulSoup(page.read_text(), "html.parser").select("a[href]")
-    targets = {link["href"].partition("#")[0] for link in links} - {""}
+    targets = {re.split("[?#]", link["href"])[0] for link in links} - {""}
     local = [page.parent / target for target in targets if ":" not in target]
     assert [path for path in local if not path.exists()] == []
     (download,) = [path for path in local if path.name == source.name]
