@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
@@ -25,19 +24,23 @@ def progress(total: int, label: str) -> Any:
 
 
 @dataclass
-class _Watched(AbstractContextManager):
+class _Watched:
     total: int
     hear: Callable[[float], None]
     n: int = 0
 
     def update(self, steps: int = 1) -> None:
         self.n += steps
-        self.hear(self.n / self.total)
+        self.hear(self.n / max(self.total, 1))
 
     def __iter__(self) -> Iterator[int]:
         for step in range(self.total):
             yield step
             self.update()
 
+    def __enter__(self) -> "_Watched":
+        watcher.set(lambda _: self.update(0))  # a job within this one has no share of its own
+        return self
+
     def __exit__(self, *error: Any) -> None:
-        pass
+        watcher.set(self.hear)

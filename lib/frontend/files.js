@@ -16,7 +16,7 @@ class Files {
     const carriesFile = ({ dataTransfer }) => dataTransfer.types.includes("Files");
     const warm = () => (this.warmed ??= view.send({ type: "warm" }));
 
-    on("click", ({ target }) => target.type === "file" && warm());
+    on("click", ({ target }) => target.matches("[type=file], textarea") && warm());
     on("change", ({ target }) => {
       if (target.type !== "file") return;
       this.send([...target.files]);
@@ -37,8 +37,9 @@ class Files {
       event.preventDefault();
       event.stopPropagation();
       const text = event.clipboardData.getData("text/plain"); // a picture of the cells may come too
-      if (text) this.sendText(text);
-      else this.send([...event.clipboardData.files]);
+      if (text.trim().includes("\n")) this.sendText(text);
+      else if (event.clipboardData.files.length) this.send([...event.clipboardData.files]);
+      else view.say("Copy at least two rows of cells, and paste again.");
     });
     // A phone's keyboard may put its clipboard in as if it were typed.
     on("input", ({ target }) => {
@@ -63,6 +64,7 @@ class Files {
     const { root } = this.view;
     const limit = Number(root.querySelector("input[type=file]").dataset.limit);
     const pieces = (this.pieces = []);
+    this.memo = null;
     const piece = { type: "piece", name: file.name, size: file.size, files: files.length };
     root.classList.add("loading"); // what is shown belongs to the file before
     try {

@@ -68,9 +68,12 @@ def valley_outlines(bars: np.ndarray, in_order: np.ndarray) -> tuple[list[np.nda
 
 
 def condensed_outlines(
-    model: HDBSCANResult, labels: ArrayLike | None
+    model: HDBSCANResult, labels: ArrayLike | None, most: int | None = None
 ) -> tuple[list, list, list, float]:
-    """Each cluster's outline and colour, the lines from parent to child, and the whole width."""
+    """Each cluster's outline and colour, the lines from parent to child, and the whole width.
+
+    With `most`, only so many of the largest clusters are drawn.
+    """
     tree = model.condensed_tree
     labels = model.labels if labels is None else np.asarray(labels)
     count = len(tree.parent)
@@ -84,13 +87,17 @@ def condensed_outlines(
         first_row[tree.parent[c]] = first_row[[c, tree.parent[c]]].min()
     room[0] = max(room[0], below[0])
     centre, filled = np.zeros(count), np.zeros(count)
-    label_of = {c: labels[np.argmax(model.labels == k)] for k, c in enumerate(model.chosen)}
+    found, first_members = np.unique(model.labels, return_index=True)
+    label_of = dict(zip(model.chosen, labels[first_members[found >= 0]]))
+    drawn = set(np.argsort(-tree.size, kind="stable")[:most].tolist())
     outlines, forks, shades = [], [], []
     for c in np.argsort(first_row, kind="stable"):  # parents first, and siblings in row order
         if c:
             up = tree.parent[c]
             centre[c] = centre[up] - below[up] / 2 + filled[up] + room[c] / 2
             filled[up] += room[c]
+            if c not in drawn:
+                continue
             forks.append([(centre[up], tree.birth[c]), (centre[c], tree.birth[c])])
         exits = np.sort(tree.leaves_at[tree.last_cluster == c])
         y = np.repeat(np.r_[tree.birth[c], exits, tree.death[c]], 2)[1:-1]

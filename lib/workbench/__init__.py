@@ -2,7 +2,7 @@
 
 `source` reads the file, `choices` says what may be set, `analysis` clusters (as a `job`, if that is
 slow), and `script` writes the code. A `session` keeps those in step, and `app` passes the reader's
-events to it. The other files are what is shown.
+events to it. `page` puts together what is shown, from the other files.
 """
 
 from pathlib import Path
@@ -35,6 +35,8 @@ def workbench(path: Any = FILES / "penguins.csv", **choices: Any) -> None:
         raise TypeError(f"The workbench has no choice {min(unknown)!r}; it has {known}.")
     if not (isinstance(path, str | Path) or hasattr(path, "columns")):
         raise TypeError("Give the workbench a path or a DataFrame, such as pd.DataFrame(array).")
+    # The site and the code that is shown both need plain lists and numbers.
+    choices = {key: v.tolist() if hasattr(v, "tolist") else v for key, v in choices.items()}
     if "columns" in choices:
         names = choices["columns"]
         choices["columns"] = [names] if isinstance(names, str) else list(map(str, names))

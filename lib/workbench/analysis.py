@@ -26,7 +26,7 @@ from lib.workbench.choices import (
 from lib.workbench.source import way_on
 
 MOST_FOR_DIANA = 10_000  # rows
-MOST_KEPT = 12
+MOST_KEPT = 8
 
 
 class NotKept(Exception):
@@ -97,7 +97,7 @@ class Analysis:
             value = suggested[name] if getattr(c, name) is None else getattr(c, name)
             if name in ("k", "min_samples") and value > len(X):
                 raise ValueError(f"{NUMBERS[name]} is {value}, but there are only {len(X):,} rows.")
-            return value
+            return value if name == "eps" else int(value)
 
         core = None
         if c.method == "dbscan":
@@ -126,6 +126,11 @@ class Analysis:
             raise ValueError(
                 f"Row {numbers[row]}, column {columns[column]!r}: {values[row, column]:g} has no "
                 "logarithm. Choose another scaling, or leave the row out."
+            )
+        for row, column in np.argwhere(np.abs(values) > 1e150)[:1]:
+            raise ValueError(
+                f"Row {numbers[row]}, column {columns[column]!r}: {values[row, column]:g} is too "
+                "large to square. If it means unknown, leave the row out."
             )
         X = np.asarray(SCALINGS[scaling](values))
         try:

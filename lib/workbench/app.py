@@ -1,4 +1,4 @@
-"""The workbench: what each event does, and the parts of the page that answer it."""
+"""What each of the reader's events does."""
 
 import base64
 from pathlib import Path
@@ -8,52 +8,18 @@ import numpy as np
 
 from lib import linkage
 from lib.data.tables import MAX_BYTES, Table
-from lib.frontend.app import App, Still
-from lib.frontend.markup import Html, alert, button, joined, tag
 from lib.frontend.plot import picture
-from lib.workbench import controls, reading
-from lib.workbench.choices import NUMBERS, suggested_sizes, typed_number
-from lib.workbench.display import Display
-from lib.workbench.profile import Profile
+from lib.workbench.choices import NUMBERS, typed_number
+from lib.workbench.page import Page
 from lib.workbench.script import script
-from lib.workbench.session import Session
-from lib.workbench.source import IN_BROWSER, OPTIONS, PASTED, Source, typed_option, way_on
-
-ALT = (
-    "The rows of a table as dots, coloured by cluster, beside the tree or the density plot that "
-    "the clusters are read from."
-)
-PARTS = (
-    "intake found columns left_out options likeness method status marks stage pointed profile keep"
-)
+from lib.workbench.source import IN_BROWSER, OPTIONS, Source, typed_option, way_on
 
 
-class Workbench(App):
-    kind = key = "workbench"
-
+class Workbench(Page):
     def __init__(self, source: Source, given: dict[str, Any]) -> None:
-        super().__init__()
-        self.is_live = False
+        super().__init__(source, given)
         self._arriving = bytearray()
         self._holding = ""  # the setting whose dashed line is in the reader's hand
-        self._level: float | None = None  # and where that is
-        self._at_fault = "pointed"  # the part that shows the `problem`
-        self._open(source, given, later=False)
-
-    def _open(self, source: Source, given: dict[str, Any], later: bool = True) -> None:
-        self.session = Session(source, given)
-        self.session.update(later)
-        self.pages: dict[str, int] = {}
-        self._last: Display | None = None
-        self._panels: dict[str, Html] = {}
-        self._wanted, self._note = "", ""  # what is to be saved, and a word on what was
-
-    @property
-    def display(self) -> Display | None:
-        """Of the result of the present choices, if there is one."""
-        if (result := self.session.result) and not (self._last and self._last.result is result):
-            self._last, self._note = Display(result, self._last), ""
-        return self._last if result else None
 
     def respond(self, events: list[dict[str, Any]]) -> dict[str, Any]:
         if not self.is_live or any(event["type"] not in ("hover", "leave") for event in events):
@@ -65,86 +31,6 @@ class Workbench(App):
         if IN_BROWSER:  # the page keeps this for `on_resume`, and stores it nowhere
             reply["memo"] = [session.source.options, session.given, session.keeps_eps]
         return reply
-
-    # What is shown
-
-    def parts(self) -> dict[str, Html]:
-        self._panels = self._panels or self._reading() | self._clustering()
-        parts = dict.fromkeys(PARTS.split(), Html()) | self._panels
-        if shown := self._visible():
-            parts["marks"] = shown.pictures.marks(shown.pointed, self._level)
-            parts["pointed"] = shown.about_pointed()
-        parts[self._at_fault] = joined(parts[self._at_fault], alert(self.problem))
-        return parts
-
-    def still(self) -> Still:
-        self.session.work(patience=None)
-        if not (display := self.display):
-            raise self.session.source.error or ValueError(self.session.failure)
-        caption = f"The workbench on {self.session.source.name}. {display.result.summary()}"
-        return Still(display.pictures.for_paper(), caption, ALT)
-
-    def _visible(self) -> Display | None:
-        """While a job runs the last result holds its place, greyed out and out of reach."""
-        return self.display or (self._last if self.session.job else None)
-
-    def _reading(self) -> dict[str, Html]:
-        session, source = self.session, self.session.source
-        parts = {
-            "intake": controls.intake(self.in_notebook),
-            "found": joined(controls.step(1, "Check what was read"), reading.found(source)),
-            "options": reading.options(source),
-        }
-        if table := source.table:
-            parts["columns"] = reading.columns(table, session.hints, session.choices, self.pages)
-            parts["left_out"] = reading.left_out(table, session.choices, self.pages)
-        return parts
-
-    def _clustering(self) -> dict[str, Html]:
-        session, shown = self.session, self._visible()
-        if not (table := session.source.table):
-            return {}
-        c, suggested = session.choices, suggested_sizes(*session.size)
-        if self._last and (last := self._last.result).choices[:5] == c[:5]:
-            suggested = last.suggested
-        code = script(session.source, session.result) if session.result else ""
-        parts = {
-            "likeness": joined(
-                controls.step(2, "Say what makes rows alike"),
-                controls.likeness(table, session.hints, c),
-            ),
-            "method": joined(
-                controls.step(3, "Move the sliders"),
-                controls.method(c, suggested, session.size[0], session.is_slow),
-            ),
-            "status": self._status(),
-            "keep": joined(
-                controls.step(4, "Keep the result"),
-                controls.keeping(code, session.source.name == PASTED, self._note),
-            ),
-        }
-        if shown:
-            profile = Profile(shown.result, shown.shades, self.pages)
-            detail = shown.chosen is not None and profile.cluster(shown.chosen)
-            parts["stage"] = shown.stage(self.is_live)
-            parts["profile"] = joined(profile.clusters(shown.chosen), detail)
-        return parts
-
-    def _status(self) -> Html:
-        session, action = self.session, None
-        if session.result:
-            words = session.result.summary()
-        elif session.job:
-            words, action = f"Clustering {session.size[0]:,} rows…", button("stop", "Stop")
-        elif session.failure in session.source.table.strays.values():  # type: ignore[union-attr]
-            return tag("p", "Nothing is clustered until you answer under step 1.", role="status")
-        elif session.failure:
-            words = "Nothing is clustered."
-        else:
-            words, action = "Stopped. Nothing is clustered.", button("start", "Start again")
-        classes = "strip" + " pending" * bool(session.job)
-        line = tag("div", tag("p", words, role="status"), action, class_=classes)
-        return joined(line, alert(session.failure))
 
     # A file arrives
 

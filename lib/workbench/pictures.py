@@ -158,10 +158,12 @@ class Pictures:
 
     def _condensed(self) -> Plot:
         found = self.result.structure
-        outlines, shades, forks, width = condensed_outlines(found, self.painted)
+        outlines, shades, forks, width = condensed_outlines(found, self.painted, ALL_LEAVES)
         alt = "Each cluster is as wide as its size. The coloured ones are chosen."
-        limits = (-width / 2, width / 2), (1.05 * found.condensed_tree.death.max() or 1, 0)
-        plot = Plot("Condensed tree", alt, *limits, y_name="λ = 1 / ε", size=SIZE)
+        limits = (-width / 2, width / 2), (1.05 * np.vstack(outlines)[:, 1].max() or 1, 0)
+        is_whole = len(outlines) == len(found.condensed_tree.size)
+        title = "Condensed tree" if is_whole else "Top of the condensed tree"
+        plot = Plot(title, alt, *limits, y_name="λ = 1 / ε", size=SIZE)
         for outline, shade in zip(outlines, shades):  # each has corners for every row
             moves = np.diff(plot.pixels(outline).round(), axis=0, prepend=np.nan).any(axis=1)
             plot.polygon(outline[moves], shade, stroke=MUTED, stroke_width=0.5)

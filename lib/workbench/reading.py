@@ -40,12 +40,16 @@ def found(source: Source) -> Html:
         return joined(tag("p", name, " was not read."), _strip(sheets), alert(str(error)))
     size = f"{counted(len(table.row_numbers), 'row')} and {counted(len(table.columns), 'column')}"
     header = f"named in row {table.header_row}" if table.header_row else "with no header"
+    header += f" ({table.origin})"
     if table.path and table.path.parent == FILES:
         name = joined("The example ", name)
+    if hasattr(source.data, "columns"):
+        name, header = (
+            tag("b", "Your DataFrame"),
+            "and its rows are counted from 2, as in a spreadsheet",
+        )
     doubts = (tag("p", doubt, class_="doubt") for doubt in table.doubts)
-    return joined(
-        tag("p", name, f" has {size}, {header} ({table.origin})."), _strip(sheets), doubts
-    )
+    return joined(tag("p", name, f" has {size}, {header}."), _strip(sheets), doubts)
 
 
 def columns(table: Table, hints: Suggestions, c: Choices, pages: Mapping[str, int]) -> Html:

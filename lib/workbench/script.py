@@ -1,7 +1,6 @@
 """The code that repeats a result."""
 
 import textwrap
-from typing import Any
 
 from lib.data.datasets import FILES
 from lib.engine.paths import COMPILED_ABOVE
@@ -26,7 +25,7 @@ def script(source: Source, result: Result) -> str:
         data, remark = repr(source.name), "  # run this in the file's folder"
     else:
         data, remark = "frame", "  # the DataFrame that you gave the workbench"
-    options = "".join(f", {key}={_plain(value)!r}" for key, value in source.options.items())
+    options = "".join(f", {key}={value!r}" for key, value in source.options.items())
     helpers = ["FILES"] * is_shipped + ["standardise"] * (c.scaling in SCALED)
     # The browser has no Numba, whose kernels may merge tied clusters in another order.
     as_on_page = IN_BROWSER and call.startswith("linkage") and len(result.labels) > COMPILED_ABOVE
@@ -44,11 +43,6 @@ def script(source: Source, result: Result) -> str:
         "# table.save(labels, rows)",
     ]
     return "\n".join(filter(None, lines)) + "\n"
-
-
-def _plain(value: Any) -> Any:
-    """Lists of plain numbers for arrays and the like, whose repr is no code."""
-    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _listed(names: tuple[str, ...]) -> str:

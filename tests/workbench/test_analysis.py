@@ -133,6 +133,7 @@ def test_latitude_is_told_by_name_and_can_be_swapped(reader, reader_of):
     [
         ("x,y\n1,2\n\n0,3\n", ("scaling", "log, then standardise"), "Row 4, column 'x'"),
         ("x,y\n1,2\n\n0,0\n", ("metric", "cosine"), "Row 4 is all zeros"),
+        ("x,y\n1,2\n1e308,3\n", ("use:x", True), "Row 3, column 'x': 1e+308 is too large"),
         ("x,y\n1,2\n1,2\n", ("use:x", True), "no two complete rows"),
         ("x,y\n1,2\n3,5\n", ("use_all", ""), "at least one column"),
         ("x,y\n1,2\n3,5\n", ("k", "3"), "only 2 rows"),

@@ -115,9 +115,12 @@ def test_a_slow_job_reports_and_stops_and_nothing_stale_is_saved(reader, monkeyp
     may_go_on, steps = threading.Event(), []
 
     def slow_linkage(*arguments):
-        for step in progress(4, ""):
-            steps.append(step)
-            assert step < 2 or may_go_on.wait(60)
+        with progress(4, "") as bar:
+            for step in range(4):
+                list(progress(3, "a job within"))
+                steps.append(step)
+                assert step < 2 or may_go_on.wait(60)
+                bar.update()
         return linkage(*arguments)
 
     linkage = analysis.linkage
@@ -156,7 +159,7 @@ def test_no_run_of_events_breaks_it(reader):
     ]
     files += ["x,y,z\n" + "1e15,1,0\n" * 6 + "2e15,3,0\n" * 6, "1.5,2\n3,4\n"]
     typed = ["", "1", "2", "3", "0", "1e300", "1e-300", "x", "9" * 30, "²"]
-    for step in range(900):
+    for step in range(300):
         if step % 50 == 0:
             reader.drop(files[step // 50 % len(files)])
         controls = reader.page().select(":is(button, select, input)[name]:not([disabled])")

@@ -10,8 +10,10 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import haversine_distances
 
+from lib import hdbscan
 from lib.data import datasets
 from lib.frontend.colours import colour
+from lib.frontend.layouts import condensed_outlines
 from lib.frontend.maps import Projection
 from lib.workbench import opened
 from lib.workbench.plane import principal_components
@@ -92,6 +94,13 @@ def test_of_many_rows_each_lies_under_a_dot_of_its_own_colour(reader_of):
         assert cdist(pixels[colours(reader) == shade], dots).min(axis=1).max() < 2.2
         drawn += len(dots)
     assert drawn < 500
+
+
+def test_of_a_crowded_condensed_tree_the_largest_clusters_are_drawn_in_their_places():
+    found = hdbscan(np.random.default_rng(0).normal(size=(300, 2)), 2, 1)
+    whole, top = (condensed_outlines(found, None, most)[0] for most in (None, 9))
+    widest = sorted(whole, key=lambda outline: -np.ptp(outline[:, 0]))[:9]
+    assert len(whole) > 50 and {o.tobytes() for o in top} == {o.tobytes() for o in widest}
 
 
 @pytest.mark.parametrize("table", [datasets.penguins, datasets.speeches])

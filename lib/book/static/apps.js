@@ -15,7 +15,8 @@
     view.root.addEventListener("reply", ({ detail: { next } }) => {
       if (next) next.channel = channel.name;
     });
-    view.root.addEventListener("click", ({ target }) => target.name === "stop" && python.stop(), true);
+    const stop = ({ target }) => target.name === "stop" && view.busy && python.stop();
+    view.root.addEventListener("click", stop, { capture: true });
   }
 
   for (const root of roots) {
