@@ -16,10 +16,12 @@ def joined(*pieces: Any) -> Html:
     """Markup, text and iterables of them, one after another. None and False are left out."""
     parts = []
     for piece in pieces:
-        if isinstance(piece, Iterable) and not isinstance(piece, str):
+        if isinstance(piece, Html):
+            parts.append(piece)
+        elif not isinstance(piece, str) and isinstance(piece, Iterable):
             parts.append(joined(*piece))
         elif piece is not None and piece is not False:
-            parts.append(piece if isinstance(piece, Html) else Html(escape(str(piece))))
+            parts.append(Html(escape(str(piece))))
     return Html("".join(parts))
 
 
@@ -34,7 +36,9 @@ def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
         for name, value in attributes.items()
         if value is not None and value is not False
     )
-    return Html(f"<{opening}>" if element in VOID else f"<{opening}>{joined(children)}</{element}>")
+    return Html(
+        f"<{opening}>" if element in VOID else f"<{opening}>{joined(*children)}</{element}>"
+    )
 
 
 def button(name: str, label: Any, **attributes: Any) -> Html:

@@ -16,9 +16,10 @@ from lib.playgrounds.editing import KEYS, SHAPES, Editor
 
 SOLVED = "#00684a"
 HELP = [
-    "With Move, drag a point, or tap an empty place to add one. With Spray or Remove, tap or "
-    "sweep across the points. On the site, the first thing that you do starts Python in your "
-    "browser, which is a download of about 12 MB, once.",
+    "With Move, drag a point, or tap an empty place to add one. For a point close to others, add "
+    "it farther off and drag it in. With Spray or Remove, tap or sweep across the board. On the "
+    "site, the first thing that you do starts Python in your browser, which is a download of "
+    "about 12 MB, once.",
     "By keyboard, Tab to a point. The arrow keys move it, and farther with Shift. N and B go to "
     "the next point and back, A adds one, S sprays a cloud, Delete removes one, and Ctrl+Z undoes.",
 ]
@@ -49,10 +50,16 @@ class Playground(Editor):
 
     def picture(self) -> Picture:
         X, settings = self.board.X, self.board.settings
-        if len(X) >= (fewest := max(2, settings.get("min_samples", 0))):
-            return self.draw(X, **settings)
-        plot = self.canvas("Your points", np.zeros(len(X), int))
-        return Picture([[plot]], f"Add at least {fewest} points.")
+        fewest = max(2, settings.get("min_samples", 0))
+        reason = f"This needs at least {fewest} points."
+        if len(X) >= fewest:
+            try:
+                return self.draw(X, **settings)
+            except ValueError as error:  # such as a reader's rule that fails on these points
+                reason = str(error)
+        blank = Plot("", "Nothing to show yet.", (0, 1), (0, 1))  # keeps the sliders in place
+        blank.text((0.5, 0.5), "Nothing to show yet")
+        return Picture([[self.canvas("Your points", np.zeros(len(X), int))], [blank]], reason)
 
     def steady(self, labels: np.ndarray) -> np.ndarray:
         """Labels to draw by, so that each cluster keeps its colour from one picture to the next."""
@@ -107,13 +114,15 @@ class Playground(Editor):
                     **look,
                 )
             stop = 0 if row == self.chosen else -1
-            plot.on_top.append(Html(looks[kind, label].format(left, top, row + 1, x, y, stop, row)))
+            plot.on_top.append(Html(looks[kind, label].format(left, top, row, x, y, stop, row)))
+
+    def scatter(self, plot: Plot, labels: np.ndarray, kinds: np.ndarray) -> None:
+        """The points again, in a full-sized plot that is only for looking at."""
+        charts.scatter(plot, self.board.X, labels, kinds, 5 if len(labels) < 40 else 3.5)
 
     def thumbnail(self, title: str, labels: np.ndarray, kinds: Any = None, across: int = 2) -> Plot:
         """A small copy of the points, under other labels."""
-        count, noise = len(set(labels.tolist()) - {-1}), int(np.sum(labels < 0))
-        alt = f"{counted(count, 'cluster')}" + f" and {counted(noise, 'noise point')}" * bool(noise)
-        plot = self.frame(title, alt + ".", size=(WIDTH / across, 270 / across))
+        plot = self.frame(title, f"{census(labels)}.", size=(WIDTH / across, 270 / across))
         (left, right), (low, high) = plot.limits
         plot.polygon([(left, low), (right, low), (right, high), (left, high)], "none", stroke=PALE)
         kinds = charts.kinds_of(labels) if kinds is None else kinds
@@ -130,11 +139,7 @@ class Playground(Editor):
         plot.text(self.board.points[row], name, (12, -13), **look, **halo)
 
     def parts(self) -> dict[str, Html]:
-        try:
-            blocks, caption, ends = self.picture()
-        except ValueError as error:  # such as a reader's rule that fails on these points
-            plot = self.canvas("Your points", np.zeros(len(self.board.points), int))
-            blocks, caption, ends = Picture([[plot]], str(error))
+        blocks, caption, ends = self.picture()
         challenges = []
         for number, challenge in enumerate(self.challenges):
             is_met = challenge.is_met(self.board, self.start)
@@ -197,9 +202,15 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def census(labels: np.ndarray) -> str:
+    """As in "2 clusters and 1 noise point"."""
+    count, noise = len(set(labels.tolist()) - {-1}), int(np.sum(labels < 0))
+    return counted(count, "cluster") + (f" and {counted(noise, 'noise point')}" if noise else "")
+
+
 def sizes_of(labels: np.ndarray) -> str:
     """The sizes of the clusters, largest first, as in "12, 9 and 1"."""
     sizes = [str(size) for size in sorted(np.bincount(labels[labels >= 0]), reverse=True) if size]
     if len(sizes) > 6:
-        return f"{sizes[0]} down to {sizes[-1]}"
+        return f"{sizes[0]} " + ("each" if sizes[0] == sizes[-1] else f"down to {sizes[-1]}")
     return " and ".join(filter(None, [", ".join(sizes[:-1]), *sizes[-1:]]))

@@ -21,10 +21,10 @@ LEFT = [
     (1.6, 2.6),
     (2.7, 3.9),
     (2.8, 2.9),
-    (3.9, 2.1),
+    (4.2, 2.1),
     (0.9, 1.4),
 ]
-RIGHT = [(6.5, 3.5), (7.2, 4.7), (7.3, 2.5), (7.8, 3.6), (8.6, 4.6), (8.7, 2.5), (9.7, 1.5)]
+RIGHT = [(6.1, 3.4), (6.8, 4.6), (7.1, 2.5), (7.4, 3.5), (8.2, 4.5), (8.5, 2.5), (9.5, 1.5)]
 STRAYS = [(4.6, 6.2), (5.8, 0.4)]
 
 
@@ -49,7 +49,7 @@ class Chains(Playground):
     help = [*Playground.help, "To choose the ends of the chain, use Pick, or the keys P and Q."]
     challenges = [
         Challenge(
-            "Move nothing, but pick p and q so that they are density-connected although neither "
+            "Move nothing, but pick p and q so that they are connected although neither "
             "is reachable from the other.",
             connected_but_unreachable,
             "Both are border points, so no chain can start at either. A core point reaches both.",
@@ -59,11 +59,11 @@ class Chains(Playground):
         Challenge(
             "Leave eps and MinPts alone, and add one point that joins the two clusters.",
             one_cluster,
-            "A chain needs core points all the way, so your point had to be core itself. A third "
-            "neighbour made it so, which it could find only in a few places.",
+            "Only a core point passes a chain on, so it was not enough to touch both clusters. "
+            "Your point had to be core itself, with three other points in its disc.",
             may_add=1,
             keeping=["eps", "min_samples"],
-            added=[(5.15, 2.9)],
+            added=[(5.1, 2.8)],
         ),
     ]
 
@@ -89,24 +89,24 @@ class Chains(Playground):
             chains = [chain(*rule, o, end) or [] for end in (P, Q)]
             self.name_point(plot, o, "o")
         else:
-            words = "No point reaches both, so they are not density-connected."
+            words = "No point reaches both, so they are not connected."
         for rows in chains:
             charts.arrows(plot, X[rows])
 
         reached = reachable(*rule, P)
         title = f"Reachable from p: {counted(int(reached.sum()), 'point')}"
-        hops = self.frame(title, "Lines show the hops.", x_name="x", y_name="y")
+        hops = self.frame(title, "They are coloured, and the rest grey.", x_name="x", y_name="y")
         direct = directly_reachable(*rule)
-        pairs = np.argwhere(np.triu(direct | direct.T, 1))[:1500]  # more would be a solid blot
-        hops.lines(X[pairs], PALE, 0.8)
-        shown = np.where(reached, labels[P], -1), np.where(reached, kinds, "unseen")
-        charts.scatter(hops, X, *shown, 5 if len(X) < 40 else 3.5)
+        pairs = np.argwhere(np.triu(direct | direct.T, 1))
+        if len(pairs) <= 1500:  # more would be a solid blot
+            hops.lines(X[pairs], PALE, 0.8)
+        self.scatter(hops, np.where(reached, labels[P], -1), np.where(reached, kinds, "unseen"))
         for panel in plot, hops:
             self.name_point(panel, P, "p")
             self.name_point(panel, Q, "q")
         count = Counter(kinds.tolist())
-        census = f"{count['core']} core ●, {count['border']} border △, {count['noise']} noise ×."
-        return Picture([[plot], [hops]], f"{census} p is {kinds[P]} and q is {kinds[Q]}. {words}")
+        tally = f"{count['core']} core ●, {count['border']} border △, {count['noise']} noise ×."
+        return Picture([[plot], [hops]], f"{tally} p is {kinds[P]} and q is {kinds[Q]}. {words}")
 
     def pick(self, end: str) -> None:
         points, row = list(self.board.points), {"p": P, "q": Q}[end]

@@ -36,8 +36,11 @@ class Challenge:
     def broken_rule(self, board: Board, start: Board) -> str:
         gone = (Counter(start.points) - Counter(board.points)).total()
         more = len(board.points) - len(start.points)
-        if not (self.any_points or (0 <= more <= self.may_add and gone <= self.may_move)):
-            return "These are not the points that it starts from."
+        if not self.any_points:
+            if more > self.may_add:
+                return "You have added more points than it allows."
+            if more < 0 or gone > self.may_move:
+                return "You have moved or removed more points than it allows."
         if any(board.settings[name] != start.settings[name] for name in self.keeping):
             return "It needs the opening settings."
         return ""
@@ -49,7 +52,7 @@ class Challenge:
         if is_met:
             verdict = [tag("b", "✓ Solved. "), self.moral]
         else:
-            verdict = [f"{fault} Press Reset to try it." if fault else "Not yet."]
+            verdict = [f"{fault} Undo or Reset to try it." if fault else "Not yet."]
         return tag(
             "div",
             tag("p", tag("b", "Challenge. "), self.task),

@@ -16,8 +16,8 @@ GROUPS = [
 ]
 
 
-def widest_gap(tree: Tree) -> tuple[int, float, float]:
-    """The number of clusters in the widest gap, and the heights at its two ends."""
+def largest_gap(tree: Tree) -> tuple[int, float, float]:
+    """The number of clusters in the largest gap, and the heights at its two ends."""
     k, levels = tree.largest_gap(), np.maximum.accumulate(tree.heights)
     return k, levels[-k], levels[-max(k - 1, 1)]
 
@@ -29,7 +29,7 @@ def gap_cuts_off_one(X: np.ndarray, height: float, method: str) -> bool:
 
 
 class Cut(Playground):
-    """Three groups of points beside their dendrogram. A dashed line cuts it, and the widest gap
+    """Three groups of points beside their dendrogram. A dashed line cuts it, and the largest gap
     between merges is shaded."""
 
     opening = [point for group in GROUPS for point in group]
@@ -39,10 +39,10 @@ class Cut(Playground):
     }
     challenges = [
         Challenge(
-            "Under average linkage, add one point so that the widest gap no longer finds the "
-            "three groups but only your point, and drag the cut into that gap.",
+            "Under average linkage, add one point so that a cut in the largest gap parts your "
+            "point from all the rest, and nothing else. Then drag the cut there.",
             gap_cuts_off_one,
-            "One stray point can own the widest gap. The three groups are still in the tree, "
+            "One stray point can own the largest gap. The three groups are still in the tree, "
             "lower down, which is why one reads the tree and does not leave the cut to a rule.",
             may_add=1,
             keeping=["method"],
@@ -57,7 +57,7 @@ class Cut(Playground):
         height = min(height, top)
         labels = self.steady(tree.cut(height=height))
         branches = charts.dendrogram(tree, labels, "Drag the dashed line", reach=top)
-        k, low, high = widest_gap(tree)
+        k, low, high = largest_gap(tree)
         left, right = branches.limits[0]
         band = [(left, low), (right, low), (right, high), (left, high)]
         branches.polygon(band, "#e69f00", fill_opacity=0.15)
@@ -67,5 +67,7 @@ class Cut(Playground):
             f"of size {sizes_of(labels)}."
         )
         if k > 1:
-            caption += f" The widest gap, shaded, runs from {low:.2f} to {high:.2f} and leaves {k}."
+            caption += (
+                f" The largest gap, shaded, runs from {low:.2f} to {high:.2f} and leaves {k}."
+            )
         return Picture([[self.canvas("Your points", labels)], [branches]], caption, {"height": top})

@@ -9,23 +9,14 @@ from lib.data.distances import distance_matrix
 from lib.density.dbscan import NOISE, UNSEEN, dbscan_steps
 from lib.density.reachability import neighbourhoods, point_kinds
 from lib.frontend import charts
-from lib.frontend.colours import colour
+from lib.frontend.colours import INK, colour
 from lib.frontend.markup import Html, button, tag
-from lib.playgrounds.base import Picture, Playground, counted
+from lib.playgrounds.base import Picture, Playground, census, counted
 from lib.playgrounds.board import Slider
 from lib.playgrounds.challenge import Challenge
 
 LEFT = [(2.4, 3.6), (1.7, 3), (2.6, 2.8), (1.7, 4), (3.3, 3.3), (3.6, 2.6), (4, 3.5), (3.4, 4.2)]
-RIGHT = [
-    (5.7, 3.4),
-    (6.3, 4),
-    (6.3, 2.8),
-    (6.6, 3.4),
-    (7.2, 2.7),
-    (7.4, 3.6),
-    (7.1, 4.3),
-    (8.3, 3.3),
-]
+RIGHT = [(5.5, 3.4), (6.1, 4), (6.1, 2.8), (6.4, 3.4), (7, 2.7), (7.2, 3.6), (6.9, 4.3), (8.1, 3.3)]
 
 
 def is_contested(X: np.ndarray, eps: float, min_samples: int, **settings: Any) -> bool:
@@ -37,12 +28,12 @@ def is_contested(X: np.ndarray, eps: float, min_samples: int, **settings: Any) -
 
 
 class Stepped(Playground):
-    """DBSCAN part of the way through its search, with a disc around the point in hand and rings on
-    those in the queue. Beside it are the finished clusters."""
+    """DBSCAN part of the way through its search, with a disc around the point in hand and squares
+    around those in the queue. Beside it are the finished clusters."""
 
     opening = [(0.9, 2.6), (5, 6.1), *LEFT, *RIGHT, (8.8, 0.9)]
     controls = {
-        "step": Slider("step", 4, 0, Playground.most),
+        "step": Slider("step", 3, 0, Playground.most),
         "eps": Slider("eps", 1.0, 0.1, 3, 0.05),
         "min_samples": Slider("MinPts", 4, 1, 12),
     }
@@ -55,7 +46,7 @@ class Stepped(Playground):
             "the one place where the order of the rows changes who is with whom.",
             may_add=1,
             keeping=["eps", "min_samples"],
-            added=[(4.85, 3.45)],
+            added=[(4.75, 3.45)],
             settings={"step": 20},
         )
     ]
@@ -72,7 +63,7 @@ class Stepped(Playground):
         if step:
             p, is_core, _, queue = visits[step - 1]
             charts.discs(plot, X[[p]], eps, colour(labels[p]))
-            charts.rings(plot, X[queue], 8, stroke_dasharray="2 2")
+            plot.stamps(X[queue], "m-8 -8h16v16h-16z", fill="none", stroke=INK, stroke_width=0.8)
             self.name_point(plot, p, "p")
             near = neighbourhoods(D, eps)[p]
             caption = f"The disc of p, row {p}, holds {counted(int(near.sum()), 'point')}, so p is "
@@ -80,11 +71,10 @@ class Stepped(Playground):
                 caption += "core, and claims those that no cluster has yet."
             else:
                 caption += "noise, for now." if labels[p] == NOISE else "a border point."
-            caption += f" The queue, ringed, holds {len(queue) or 'none'}."
-        count, noise = counted(int(final.max()) + 1, "cluster"), np.sum(final == NOISE)
-        title = f"At the end: {count}, {noise} noise"
+            caption += f" The queue, in squares, holds {len(queue) or 'none'}."
+        title = f"At the end: {census(final)}"
         end = self.frame(title, "Core, border and noise points.", x_name="x", y_name="y")
-        charts.scatter(end, X, final, kinds, 5 if len(X) < 40 else 3.5)
+        self.scatter(end, final, kinds)
         return Picture([[plot], [end]], caption, {"step": len(visits)})
 
     def fields(self, ends: Mapping[str, float]) -> list[Html]:

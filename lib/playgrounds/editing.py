@@ -43,7 +43,8 @@ class Editor(App):
         self.gesture: Hashable = None
         self.tool, self.shape, self.chosen = "move", "", 0
         self.holding = False
-        self.last = np.zeros(2)  # where the pointer last acted
+        self.grip = np.zeros(2)  # from the held point to the pointer
+        self.last = np.zeros(2)  # where the pointer went down, or last sprayed
         self.rng = np.random.default_rng(0)
 
     def snapped(self, points: Any) -> tuple[Point, ...]:
@@ -118,15 +119,15 @@ class Editor(App):
 
     def on_down(self, plot: str, handle: str, x: float, y: float, near: list[float]) -> None:
         self.gesture, self.last = None, np.array([x, y], float)
-        # The view may be behind: its point can be gone by now.
+        # The view may be behind: its point can be gone by now, or somewhere else.
         self.holding = handle.isdecimal() and int(handle) < len(self.board.points)
         if self.holding:
             self.chosen = int(handle)
-            self.last -= self.board.points[self.chosen]  # so that the point does not jump
+            grip = self.last - self.board.points[self.chosen]  # so that the point does not jump
+            self.grip = np.where(np.abs(grip) <= near, grip, 0)
         if plot != "points" or self.tool == "remove":
             self.on_drag(plot, x, y, near)
         elif self.tool == "spray":
-            self.last = np.array([x, y])
             self.spray(self.last, 8, "pointer")
 
     def on_drag(self, plot: str, x: float, y: float, near: list[float]) -> None:
@@ -134,7 +135,9 @@ class Editor(App):
         if plot != "points":  # any other plot is named after the setting that its line shows
             self.adjust(plot, y, "pointer")
         elif self.tool == "move" and self.holding:
-            self.move(here - self.last, "pointer")
+            # A finger that only taps still wobbles, which must not count as moving the point.
+            if self.gesture or np.linalg.norm((here - self.last) / near) > 0.15:
+                self.move(here - self.grip, "pointer")
         elif self.tool == "spray" and np.linalg.norm(here - self.last) > 0.3:
             self.last = here
             self.spray(here, 3, "pointer")
@@ -147,11 +150,10 @@ class Editor(App):
         self.gesture, self.holding = None, False
 
     def on_tap(self, plot: str, x: float, y: float, near: list[float]) -> None:
+        is_on_board = math.dist((x, y), *self.snapped((x, y))) < 0.6  # and not on an axis's label
         if plot != "points":
             self.adjust(plot, y)
-        elif (
-            self.tool == "move" and math.dist((x, y), *self.snapped((x, y))) < 0.6
-        ):  # not on a label
+        elif self.tool == "move" and is_on_board:
             self.add((x, y))
             self.requests["focus"] = CHOSEN
 

@@ -20,7 +20,7 @@ from lib.playgrounds.challenge import Challenge
 def skips_the_widest_gap(X: np.ndarray, **settings: Any) -> bool:
     x = np.sort(X[:, 0])
     is_border = np.diff(linkage(x, "complete", "euclidean").cut(k=2)) != 0
-    return np.diff(x)[is_border].max() < np.diff(x).max()
+    return 4 in x and np.diff(x)[is_border].max() < np.diff(x).max()
 
 
 class Line(Playground):
@@ -38,7 +38,8 @@ class Line(Playground):
     shapes = {}
     challenges = [
         Challenge(
-            "Move one point so that the last two clusters do not part at the widest empty stretch.",
+            "Leave the house at 4 alone. Move one other, so that the widest empty stretch lies "
+            "inside one of the last two clusters, and the stretch between them is narrower.",
             skips_the_widest_gap,
             "Complete linkage never looks at empty stretches. It keeps the far ends of each "
             "cluster close, even if that means reaching across the widest gap.",
@@ -67,16 +68,18 @@ class Line(Playground):
         return Picture(blocks, f"{caption} The heights are {heights}.", {"merges": n - 1})
 
     def canvas(self, title: str, labels: np.ndarray, kinds: np.ndarray | None = None) -> Plot:
-        plot = Plot(title, "", (-1, self.corner[0] + 1), (-1, 1.6), size=(WIDTH, 90))
+        plot = Plot(title, "", (-1, self.corner[0] + 1), (-1.4, 1.6), size=(WIDTH, 90))
         plot.lines([[(0, 0), self.corner]], MUTED)
         plot.stamps([(x, 0) for x in range(int(self.corner[0]) + 1)], "m0 -2v4", stroke=MUTED)
         copies: Counter = Counter()
         at = self.board.X
         for place in at:  # copies are stacked, so that each can be taken
-            place[1] = 0.45 * copies[place[0]]
+            place[1] = copies[place[0]]
             copies[place[0]] += 1
+        at[:, 1] *= 1.35 / at[:, 1].max(initial=3)
         for x in copies:
-            plot.text((x, 0), f"{x:g}", (0, 17), font_size=11)
+            is_crowded = x % 2 and (x - 1 in copies or x + 1 in copies)
+            plot.text((x, 0), f"{x:g}", (0, 26 if is_crowded else 15), font_size=11)
         self.offer(plot, at, labels)
         return plot
 

@@ -4,12 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from lib import dbscan, diana, hdbscan, linkage, optics
+from lib import dbscan, hdbscan, linkage
 from lib.data import shapes
+from lib.data.distances import distance_matrix
+from lib.density.optics import optics_steps, valleys
+from lib.density.reachability import core_distances
 from lib.frontend import charts
 from lib.frontend.colours import matched
+from lib.hierarchy import divide
 from lib.hierarchy.rules import RULES
-from lib.playgrounds.base import Picture, Playground, counted, sizes_of
+from lib.playgrounds.base import Picture, Playground, census, sizes_of
 from lib.playgrounds.board import Menu, Slider
 from lib.playgrounds.challenge import Challenge
 
@@ -24,11 +28,26 @@ def clustered(X: np.ndarray, method: str, k: int, eps: float, min_samples: int) 
     if method == "DBSCAN":
         return dbscan(X, eps, min_samples, "euclidean")[:2]
     if method == "OPTICS":
-        return optics(X, min_samples, "euclidean").cut(eps), None
+        return optics_cut(distance_matrix(X, "euclidean"), eps, min_samples), None
     if method == "HDBSCAN":
         return hdbscan(X, max(min_samples, 2), min_samples, "euclidean").labels, None
-    tree = diana(X, "euclidean") if method == "DIANA" else linkage(X, method, "euclidean")
-    return tree.cut(k=min(k, len(X))), None
+    if method == "DIANA":
+        return first_splits(distance_matrix(X, "euclidean"), k), None
+    return linkage(X, method, "euclidean").cut(k=min(k, len(X))), None
+
+
+def optics_cut(D: np.ndarray, eps: float, min_samples: int) -> np.ndarray:
+    """`optics(...).cut(eps)`, without the time that `optics` takes to choose labels of its own."""
+    ordering, bars = map(np.array, zip(*optics_steps(D, min_samples)))
+    return valleys(ordering, bars[ordering.argsort()], core_distances(D, min_samples), eps)
+
+
+def first_splits(D: np.ndarray, k: int) -> np.ndarray:
+    """DIANA's k clusters. Working from the top, it need not finish the tree."""
+    labels = np.zeros(len(D), int)
+    for label, split in zip(range(1, k), divide(D)):
+        labels[split.group] = label
+    return labels
 
 
 def only_single_is_fooled(X: np.ndarray, method: str, **settings: Any) -> bool:
@@ -74,12 +93,10 @@ class Methods(Playground):
             )
             for name in ALWAYS_SHOWN
         ]
-        count, noise = int(labels.max()) + 1, int(np.sum(labels < 0))
-        caption = f"{_title(method)} finds {counted(count, 'cluster')}"
-        caption += f", of size {sizes_of(labels)}" * bool(count) + f", and {noise} noise" * bool(
-            noise
-        )
-        return Picture([[self.canvas(_title(method), shades, kinds)], small], caption + ".")
+        caption = f"{_title(method)} finds {census(labels)}."
+        if labels.max() >= 0:
+            caption += f" Sizes: {sizes_of(labels)}."
+        return Picture([[self.canvas(_title(method), shades, kinds)], small], caption)
 
 
 def _title(method: str) -> str:

@@ -6,9 +6,10 @@ import numpy as np
 
 from lib import hdbscan, optics
 from lib.data import shapes
+from lib.data.checks import within
 from lib.frontend import charts
 from lib.frontend.plot import WIDTH
-from lib.playgrounds.base import Picture, Playground, counted
+from lib.playgrounds.base import Picture, Playground, census
 from lib.playgrounds.board import Menu, Slider
 from lib.playgrounds.challenge import Challenge
 
@@ -17,10 +18,13 @@ LOOSE = [(5.7, 3.4), (7.6, 3.5), (9.6, 3.2), (6.5, 1.6), (8.6, 1.4), (6.6, 5.3),
 
 
 def no_eps_shows_all(X: np.ndarray, min_samples: int, **settings: Any) -> bool:
-    """Whether one of HDBSCAN's clusters has died before another is born."""
+    """Whether one of HDBSCAN's clusters has no core point until two others have joined."""
     found = hdbscan(X, max(min_samples, 2), min_samples, "euclidean")
-    tree, chosen = found.condensed_tree, found.chosen
-    return len(chosen) >= 3 and tree.death[chosen].min() <= tree.birth[chosen].max()
+    if len(found.chosen) < 3:
+        return False
+    first_join = 1 / found.condensed_tree.birth[found.chosen].max()
+    appearances = [found.core_distances[found.labels == c].min() for c in range(len(found.chosen))]
+    return bool(within(first_join, max(appearances)))
 
 
 class Skyline(Playground):
@@ -29,17 +33,17 @@ class Skyline(Playground):
 
     opening = shapes.blobs(24, [(1.7, 2.3), (1.9, 4.5)], 0.36, seed=2)[0].tolist()
     controls = {
-        "eps": Slider("eps", 1.0, 0.05, 6, 0.05),
+        "eps": Slider("eps", 1.0, 0.05, 13, 0.05),
         "min_samples": Slider("MinPts", 4, 1, 12),
         "colours": Menu("colour by", COLOURINGS[0], COLOURINGS),
     }
     challenges = [
         Challenge(
-            "Add a third group, so loose that no one eps shows all three at once, although "
-            "HDBSCAN finds them all.",
+            "Tap out a third group, a point at a time, so loose that no one eps shows all three "
+            "at once, although HDBSCAN finds them all.",
             no_eps_shows_all,
-            "One of the clusters has dissolved at an eps where two others have yet to part, so no "
-            "level line crosses them all. HDBSCAN cuts each branch at a height of its own.",
+            "One cluster is still all noise at every eps that keeps the others apart, so no level "
+            "line shows them all. HDBSCAN cuts each branch at a height of its own.",
             may_add=Playground.most,
             keeping=["min_samples"],
             added=LOOSE,
@@ -62,10 +66,6 @@ class Skyline(Playground):
         if self.holding:  # show where the point in hand has gone
             for plot, rows in (bars, order), (tree, found.tree.leaf_order):
                 plot.text((rows.tolist().index(self.chosen), top), "▼", font_size=10)
-
-        def census(labels: np.ndarray) -> str:
-            return f"{counted(int(labels.max()) + 1, 'cluster')} and {np.sum(labels < 0)} noise"
-
         caption = (
             f"The cut at eps = {eps:g} leaves {census(cut)}. HDBSCAN finds {census(found.labels)}."
         )

@@ -43,10 +43,10 @@ class Ward(Playground):
     controls = {"k": Slider("k", 3, 2, 12)}
     challenges = [
         Challenge(
-            "With k = 3, add one point so that the next merge is not that of the two nearest means.",
+            "With k = 3, add one point so that the next merge passes over the two nearest means.",
             passes_over_the_nearest,
             "The cost is the squared distance between the means times a factor that grows with "
-            "the sizes. Two large clusters can cost more than a distant pair with a small member.",
+            "the sizes. The nearest pair has the larger factor, so a farther pair is cheaper.",
             may_add=1,
             keeping=["k"],
             added=[(1, 3.2)],
@@ -72,10 +72,10 @@ class Ward(Playground):
         means = np.array([A.mean(axis=0), B.mean(axis=0)])
         now.lines([means], INK, 1.2, **charts.DASHED)
         spokes(after, X[merging], INK)
-        charts.scatter(after, X, shades, charts.kinds_of(shades), 5 if len(X) < 30 else 3.5)
+        self.scatter(after, shades, charts.kinds_of(shades))
         a, b, gap = len(A), len(B), np.linalg.norm(means[0] - means[1])
         caption = (
-            f"The cheapest merge joins clusters of {a} and {b} points whose means are {gap:.2f} apart. "
-            f"It costs {a} × {b} / ({a} + {b}) × {gap:.2f}² ≈ {cost:.2f}, the rise in ESS."
+            f"The cheapest merge joins clusters of sizes {a} and {b}, whose means are {gap:.2f} "
+            f"apart. It costs {a} × {b} / ({a} + {b}) × {gap:.2f}² ≈ {cost:.2f}, the rise in ESS."
         )
         return Picture([[now], [after]], caption)

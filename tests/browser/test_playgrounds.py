@@ -94,7 +94,7 @@ def test_by_keyboard_and_then_by_link(visit):
     root, chapter = page.locator(".playground"), page.url
     button(root, "Clear").focus()
     page.keyboard.press("Tab")
-    for key in ["Shift+ArrowUp", "n", "ArrowLeft", "a", "ArrowDown", "s", "Delete"]:
+    for key in ["Shift+ArrowUp", "N", "ArrowLeft", "a", "ArrowDown", "s", "Delete"]:
         page.keyboard.press(key)
     X = shown(root)[0]
     assert len(X) == 14 + 1 + 8 - 1 and page.url.startswith(chapter)
@@ -122,7 +122,7 @@ def test_from_a_disk_it_is_a_still_that_says_what_to_do(open_page):
     slider = root.get_by_role("slider").first
     slider.press("ArrowRight")
     expect(root).to_contain_text("Run make serve")
-    expect(slider).to_have_value("4")
+    expect(slider).to_have_value("3")
     expect(root.locator(".point")).to_have_count(19)
 
 
@@ -130,7 +130,7 @@ def test_it_is_live_in_jupyterlab(open_notebook):
     page = open_notebook(["from lib import playground; playground('chains')"])
     root = page.locator(".playground")
     settled(root)
-    drag(page, centre(root.locator(".point").last), on_screen(root, 5.15, 2.9))
+    drag(page, centre(root.locator(".point").last), on_screen(root, 5.1, 2.8))
     expect(root.get_by_role("status")).to_contain_text("1 noise")
     assert len(set(shown(root)[1]) - {-1}) == 1
     page.mouse.click(*on_screen(root, 1, 6.5))

@@ -37,6 +37,35 @@ def test_a_drag_keeps_its_grip_stays_on_the_board_and_is_undone_at_once():
     assert app.board == app.start
 
 
+def test_a_wobbling_tap_on_a_point_leaves_it_in_place():
+    app = opened("ward")
+    app.respond(sweep((0.8, 2.4), (0.86, 2.37), handle="0"))
+    assert app.board == app.start
+    app.respond(sweep((0.8, 2.4), (2, 2), (0.86, 2.37), handle="0"))
+    assert app.board.points[0] == (0.86, 2.37)
+
+
+def test_a_drag_repeated_before_the_view_has_caught_up_is_not_doubled():
+    app = opened("ward")
+    app.respond(sweep((0.8, 2.4), (4, 4), handle="0") * 2)
+    assert app.board.points[0] == (4, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "value"), [("linkages", "rule", "AC +"), ("chains", "min_samples", "12")]
+)
+def test_the_fields_stay_in_place_when_there_is_nothing_to_draw(name, setting, value):
+    def heights():
+        stage = BeautifulSoup(app.parts()["stage"], "html.parser")
+        return [picture["viewbox"] for picture in stage.select(".sheet > svg")]
+
+    app = opened(name)
+    app.place(app.board.points[:6])
+    before = heights()
+    app.respond([{"type": "set", "name": setting, "value": value}])
+    assert "Nothing to show" in app.markup() and heights() == before
+
+
 def test_points_are_added_sprayed_and_swept_away():
     app = opened("cut")
     app.respond([press("clear"), tap(9, 6), tap(5, -1)])

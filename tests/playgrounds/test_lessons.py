@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from scipy.cluster import hierarchy
 from sklearn.cluster import DBSCAN
 
-from lib import hdbscan, linkage, optics
+from lib import diana, hdbscan, linkage, optics
 from lib.course import same_clusters
 from lib.playgrounds import HOMES, opened
 from lib.playgrounds.formula import rule_from
@@ -20,7 +20,7 @@ def changed(name, moved=(), added=(), shape=None, **settings):
     if shape:
         app.on_set("shape", shape)
     points = [dict(moved).get(row, point) for row, point in enumerate(app.board.points)]
-    app.place([*points, *added])
+    app.place(app.snapped([*points, *added]))
     for setting, value in settings.items():
         app.adjust(setting, value)
     return app
@@ -71,21 +71,65 @@ def test_each_challenge_is_open_at_first_and_met_by_its_answer(name):
     [
         ("line", {"moved": {4: (22, 0)}}),  # the widest gap is then the last to close
         ("line", {"moved": {4: (19, 0), 0: (3, 0)}}),  # two points moved
+        ("line", {"moved": {1: (6, 0)}}),  # as the section's prediction does
         ("linkages", {"moved": {0: (1, 3)}}),
         ("linkages", {"k": 5}),
         ("linkages", {"rule": "max(AC, BC) + AB"}),
         ("ward", {"added": [(9, 3)]}),
         ("ward", {"moved": {6: (8, 3.6)}}),
         ("cut", {"added": [(9.6, 6.5)]}),  # the cut is still among the groups
-        ("chains", {"added": [(5.25, 4)]}),  # near both clusters, but not core
+        ("chains", {"added": [(5.05, 3.9)]}),  # near both clusters, but not core
         ("chains", {"eps": 3}),
-        ("dbscan", {"added": [(4.5, 3.5)]}),
+        ("dbscan", {"added": [(4.3, 3.5)]}),
         ("skyline", {"added": [(7, 3), (7.2, 3), (7, 3.2), (7.2, 3.2), (7.1, 3.4)]}),
         ("methods", {"added": [(1, 5.5)]}),
     ],
 )
 def test_near_misses_do_not_count(name, changes):
     assert not any(solved(changed(name, **changes)))
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "y"), [("chains", 5.1, 2.8), ("dbscan", 4.75, 3.45), ("ward", 1, 3.2)]
+)
+def test_a_finger_need_not_be_exact(name, x, y):
+    for dx, dy in [(0.2, 0), (-0.2, 0), (0, 0.2), (0, -0.2)]:  # six pixels on a phone
+        assert solved(changed(name, added=[(x + dx, y + dy)]))[-1]
+
+
+def test_a_third_group_counts_just_when_no_cut_shows_all_three():
+    rng, verdicts = np.random.default_rng(0), set()
+    for _ in range(30):
+        app = changed("skyline", added=rng.uniform((5.5, 1.5), (9.5, 5.5), (8, 2)))
+        groups, walk = hdbscan(app.board.X, 4).labels, optics(app.board.X, 4)
+        count, is_shown = groups.max() + 1, False
+        for eps in [*walk.core_distances, *walk.reachability[1:]]:
+            cut = walk.cut(eps)
+            pieces = [set(cut[groups == group]) - {-1} for group in range(count)]
+            is_shown |= all(pieces) and sum(map(len, pieces)) == len(set().union(*pieces))
+        assert solved(app) == [count >= 3 and not is_shown]
+        verdicts.add(is_shown)
+    assert verdicts == {True, False}
+
+
+def test_the_cut_can_be_raised_to_the_farthest_stray():
+    app = changed("skyline", added=[(10, 0)], eps=9)
+    assert set(labels_shown(app)) == {0}
+
+
+@pytest.mark.parametrize("shape", ["blobs", "rings", "scene"])
+def test_the_short_cuts_give_the_labels_of_diana_and_optics(shape):
+    X = changed("methods", shape=shape).board.X
+    for k, eps in [(1, 0.3), (2, 0.5), (5, 0.8), (9, 1.5)]:
+        for method, labels in ("DIANA", diana(X).cut(k=k)), ("OPTICS", optics(X, 4).cut(eps)):
+            app = changed("methods", shape=shape, method=method, k=k, eps=eps)
+            assert same_clusters(labels_shown(app), labels)
+
+
+def test_at_three_clusters_the_four_linkages_all_differ():
+    X = opened("linkages").board.X
+    cuts = [linkage(X, method).cut(k=3) for method in ("single", "complete", "average", "weighted")]
+    assert len(set(map(tuple, cuts))) == 4
 
 
 def test_a_dragged_cluster_keeps_its_colour():
