@@ -211,7 +211,8 @@ class View {
   }
 
   key(event) {
-    const key = (event.ctrlKey || event.metaKey ? "Control+" : "") + event.key;
+    const plain = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = event.ctrlKey || event.metaKey ? `Control+${event.key}` : plain;
     const keys = event.target.closest("[data-keys]")?.dataset.keys.split(" ");
     if (event.altKey || !keys?.includes(key)) return;
     event.preventDefault();
