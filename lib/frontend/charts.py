@@ -12,6 +12,7 @@ from lib.frontend.markup import tag
 from lib.frontend.plot import Plot
 from lib.hierarchy import Tree
 
+ROUND = {"stroke_linecap": "round"}
 DASHED = {"stroke_dasharray": "5 4"}
 
 
@@ -41,11 +42,11 @@ def kinds_of(labels: np.ndarray, core_rows: np.ndarray | None = None) -> np.ndar
 def scatter(plot: Plot, X: np.ndarray, labels: np.ndarray, kinds: np.ndarray, r: float) -> None:
     """Points, as one element for each colour and kind."""
     shades = np.where(labels < 0, -1, labels % COLOURS)
-    for kind in ("noise", "unseen", "border", "core"):
-        of_kind = kinds == kind
-        for shade in sorted(set(shades[of_kind].tolist())):
-            shape, look = marker(kind, colour(shade), r)
-            plot.stamps(X[of_kind & (shades == shade)], shape, **look)
+    for kind, shade in sorted(set(zip(kinds.tolist(), shades.tolist())), reverse=True):
+        shape, look = marker(kind, colour(shade), r)
+        if kind == "core":  # the round end of a line is far quicker to paint than a circle
+            shape, look = "h0", {"stroke": colour(shade), "stroke_width": 2 * r, **ROUND}
+        plot.stamps(X[(kinds == kind) & (shades == shade)], shape, **look)
 
 
 def discs(plot: Plot, centres: np.ndarray, radius: float, shade: str = MUTED) -> None:

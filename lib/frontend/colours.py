@@ -70,8 +70,9 @@ def largest_first(labels: ArrayLike) -> np.ndarray:
 
 def painted(labels: np.ndarray, shades: np.ndarray) -> np.ndarray:
     """Labels that are drawn in the given shades, and differ even where the shades do not."""
+    worn: Counter[int] = Counter()
     numbers = np.append(shades, -1)  # noise looks up the last place
-    for shade in range(COLOURS):
-        wearers = np.flatnonzero(shades == shade)
-        numbers[wearers] += COLOURS * np.arange(len(wearers))
+    for cluster, shade in enumerate(shades.tolist()):
+        numbers[cluster] += COLOURS * worn[shade]
+        worn[shade] += 1
     return numbers[labels]

@@ -1,6 +1,7 @@
 """HTML and SVG from Python. A string is text, and is escaped, unless it is marked as `Html`."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from html import escape
 from typing import Any
 
@@ -31,14 +32,19 @@ def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
     >>> tag("p", "a < b", tag("b", 1), class_="note", hidden=False)
     '<p class="note">a &lt; b<b>1</b></p>'
     """
-    opening = element + "".join(
-        f' {name.rstrip("_").replace("_", "-")}="{"" if value is True else escape(str(value))}"'
-        for name, value in attributes.items()
-        if value is not None and value is not False
-    )
-    return Html(
-        f"<{opening}>" if element in VOID else f"<{opening}>{joined(*children)}</{element}>"
-    )
+    opening = element
+    for name, value in attributes.items():
+        if value is not None and value is not False:
+            text = "" if value is True else str(value)
+            is_plain = isinstance(value, int | float)
+            opening += f' {_hyphenated(name)}="{text if is_plain else escape(text)}"'
+    closing = "" if element in VOID else f"{joined(*children)}</{element}>"
+    return Html(f"<{opening}>{closing}")
+
+
+@cache
+def _hyphenated(name: str) -> str:
+    return name.rstrip("_").replace("_", "-")
 
 
 def button(name: str, label: Any, **attributes: Any) -> Html:

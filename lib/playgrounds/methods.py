@@ -1,5 +1,6 @@
 """Every method of the book on the same points."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from lib.density.optics import optics_steps, valleys
 from lib.density.reachability import core_distances
 from lib.frontend import charts
 from lib.frontend.colours import matched
+from lib.frontend.plot import WIDTH, Plot
 from lib.hierarchy import divide
 from lib.hierarchy.rules import RULES
 from lib.playgrounds.base import Picture, Playground, census, sizes_of
@@ -18,7 +20,7 @@ from lib.playgrounds.board import Menu, Slider
 from lib.playgrounds.challenge import Challenge
 
 METHODS = [*RULES, "DIANA", "DBSCAN", "OPTICS", "HDBSCAN"]
-ALWAYS_SHOWN = [method for method in METHODS if method not in ("weighted", "median")]
+ALWAYS_SHOWN = ["single", "complete", "average", "ward", "DIANA", "DBSCAN", "OPTICS", "HDBSCAN"]
 MOONS, SIDES = shapes.moons(60, spread=0.03)
 OPENING = MOONS * 3 + (3.5, 2.8)
 
@@ -58,7 +60,7 @@ def only_single_is_fooled(X: np.ndarray, method: str, **settings: Any) -> bool:
 
 
 class Methods(Playground):
-    """Two interlocking half moons, clustered by nine methods side by side. Single linkage and the
+    """Two interlocking half moons, clustered by eight methods side by side. Single linkage and the
     density methods follow the moons, and the others cut across them."""
 
     opening = OPENING.tolist()
@@ -96,7 +98,23 @@ class Methods(Playground):
         caption = f"{_title(method)} finds {census(labels)}."
         if labels.max() >= 0:
             caption += f" Sizes: {sizes_of(labels)}."
-        return Picture([[self.canvas(_title(method), shades, kinds)], small], caption)
+        return Picture([[self.canvas(_title(method), shades, kinds)], [*small, key()]], caption)
+
+
+@cache
+def key() -> Plot:
+    plot = Plot(
+        "",
+        "Dots are core, triangles border, crosses noise.",
+        (0, 3),
+        (-0.5, 2.5),
+        size=(WIDTH / 3, 90),
+    )
+    kinds, places = np.array(["noise", "border", "core"]), np.array([(0.7, y) for y in range(3)])
+    charts.scatter(plot, places, np.array([-1, 0, 0]), kinds, 4)
+    for place, kind in zip(places, kinds):
+        plot.text(place, kind, (12, 0), text_anchor="start")
+    return plot
 
 
 def _title(method: str) -> str:
