@@ -169,7 +169,6 @@ class Playground(Editor):
 
     def on_press(self, name: str, value: str = "") -> None:
         if name == "answer":
-            self.shape = ""
             self.change(self.challenges[int(value)].answer(self.start))
         super().on_press(name, value)
 
@@ -193,7 +192,9 @@ class Playground(Editor):
             share = tag("button", "Copy as code", type="button", data_copy=code)
         else:
             share = tag("a", "Link to these points", href=f"?{query}#{self.key}", data_copy=True)
-        shapes = self.shapes and menu("shape", "Points", self.shape, self.shapes)
+        shape = self.loaded.get(self.board.points, "own")
+        options = self.shapes | ({"own": "your own"} if shape == "own" else {})
+        shapes = menu("shape", "Points", shape, options) if self.shapes else None
         fold = tag("details", tag("summary", "How to use it"), (tag("p", p) for p in self.help))
         return joined(tag("div", shapes, share, class_="strip foot"), fold)
 

@@ -41,7 +41,8 @@ class Editor(App):
         self.board = self.start = Board(self.snapped(self.opening), settings)
         self.history: deque[Board] = deque(maxlen=500)
         self.gesture: Hashable = None
-        self.tool, self.shape, self.chosen = "move", "", 0
+        self.tool, self.chosen = "move", 0
+        self.loaded = {self.start.points: ""}  # the name of each shape that has been asked for
         self.holding = False
         self.grip = np.zeros(2)  # from the held point to the pointer
         self.last = np.zeros(2)  # where the pointer went down, or last sprayed
@@ -90,26 +91,24 @@ class Editor(App):
     def on_set(self, name: str, value: str) -> None:
         if name != "shape":
             return self.adjust(name, value, gesture=name)
-        self.shape = value
         if value in SHAPES:
             X = SHAPES[value]()[0]
             X -= (X.min(axis=0) + X.max(axis=0)) / 2
             X *= (0.94 * np.divide(self.corner, np.ptp(X, axis=0))).min()
             self.place(self.snapped(X + np.divide(self.corner, 2)))
-        else:
+            self.loaded[self.board.points] = value
+        elif not value:
             self.place(self.start.points)
 
     def on_press(self, name: str, value: str = "") -> None:
         if name == "tool":
             self.tool = value
         elif name == "reset":
-            self.shape = ""
             self.change(self.start)
         elif name == "clear":
-            self.shape = ""
             self.place(())
         elif name == "undo" and self.history:
-            self.board, self.gesture, self.shape = self.history.pop(), None, ""
+            self.board, self.gesture = self.history.pop(), None
             self.settle()
 
     def on_follow(self, link: str) -> None:

@@ -90,6 +90,19 @@ def test_the_keyboard_can_do_all_of_it():
     assert len(app.board.points) == 7
 
 
+def test_the_menu_names_the_points_that_are_on_the_board():
+    app, named = opened("cut"), []
+    for event in (
+        {"type": "set", "name": "shape", "value": "rings"},
+        tap(9, 6),
+        *[press("undo")] * 2,
+    ):
+        app.respond([event])
+        menu = BeautifulSoup(app.markup(), "html.parser").select_one("[name=shape] [selected]")
+        named.append(menu.text)
+    assert named == ["rings", "your own", "rings", "this chapter's"]
+
+
 def test_a_full_board_says_so():
     app = opened("line")
     parts = app.respond([tap(x, 0) for x in (20, 21, 22, 23)])["parts"]
