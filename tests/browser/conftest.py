@@ -8,12 +8,15 @@ from tests.browser import driver
 expect.set_options(timeout=30_000)
 
 
+def lacking(message):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+
+
 # Playwright keeps an event loop running in this thread, which other tests must not inherit.
 @pytest.fixture(scope="module")
 def browser():
     if not driver.find_chromium():
-        message = "No Chromium found. Install it, or set CHROMIUM to a Chrome's path."
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+        lacking("No Chromium found. Install it, or set CHROMIUM to a Chrome's path.")
     with driver.chromium() as instance:
         yield instance
 
@@ -45,6 +48,8 @@ def open_page(browser, site):
 
 @pytest.fixture(scope="module")
 def server(site):
+    if not any(site.glob("_static/python/lib-*.zip")):
+        lacking("The book was built without Python for its pages. Install Node.js.")
     with driver.served(site) as instance:
         yield instance
 
