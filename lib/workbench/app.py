@@ -74,7 +74,7 @@ class Workbench(Page):
 
     def on_set(self, name: str, value: Any) -> None:
         session, (name, _, which) = self.session, name.partition(":")
-        self._at_fault = "options" if name in OPTIONS else "pointed"
+        self._at_fault = "pointed"
         if name == "sheet":  # which is another table altogether
             session.stop()
             self._open(session.source.changed(sheet=value), {})
@@ -109,9 +109,9 @@ class Workbench(Page):
         if name == "page":
             table, _, page = value.partition(":")
             self.pages[table] = int(page)
-        elif name == "leave_out":
+        elif name == "leave_out" and session.source.table:
             session.read(session.source.without(int(value)))
-        elif name == "restore":
+        elif name == "restore" and session.source.table:
             session.read(session.source.restoring(int(value)))
         elif name == "stop" and session.job:
             session.stop()
@@ -202,6 +202,8 @@ class Workbench(Page):
         stem, note = f"{Path(source.name).stem}-clusters", ""
         if wanted == "labels":
             name, content, note = result.table.labelled(result.labels, result.points.rows)
+            if name.endswith(".xlsx") and not source.sheets:
+                note = "It is a workbook, so that a cell which looks like a formula stays text."
         elif wanted == "picture":
             name, content = f"{stem}.svg", picture(display.pictures.for_paper()).encode()
         elif wanted == "code":

@@ -1,5 +1,6 @@
 """What was read: the sheet, each column's kind and use, and every row that is left out."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -23,6 +24,19 @@ SEPARATORS = {
     " ": "space",
     "|": "bar",
 }
+CONTROLS = {
+    "sheet": "Sheet",
+    "decimal": "Decimal mark",
+    "separator": "Separator",
+    "missing": "Missing",
+    "header_row": "Header row",
+    "encoding": "Encoding",
+    "skip_rows": "Skip rows",
+}
+KEYWORD = re.compile("|".join(CONTROLS))
+ADVICE = re.compile(
+    rf"([Gg]ive|Check)(?: another| its)? ((?:(?:, | or )?(?:{KEYWORD.pattern}))+)\b"
+)
 
 
 def found(source: Source) -> Html:
@@ -37,7 +51,9 @@ def found(source: Source) -> Html:
         said = joined(alert(f"{place} Which is this file's decimal mark?"), _strip(answers))
         return joined(tag("p", name), _strip(sheets), said)
     if not table:
-        return joined(tag("p", name, " was not read."), _strip(sheets), alert(str(error)))
+        return joined(
+            tag("p", name, " was not read."), _strip(sheets), alert(_for_page(str(error)))
+        )
     size = f"{counted(len(table.row_numbers), 'row')} and {counted(len(table.columns), 'column')}"
     header = f"named in row {table.header_row}" if table.header_row else "with no header"
     header += f" ({table.origin})"
@@ -48,7 +64,7 @@ def found(source: Source) -> Html:
             tag("b", "Your DataFrame"),
             "and its rows are counted from 2, as in a spreadsheet",
         )
-    doubts = (tag("p", doubt, class_="doubt") for doubt in table.doubts)
+    doubts = (tag("p", _for_page(doubt), class_="doubt") for doubt in table.doubts)
     return joined(tag("p", name, f" has {size}, {header}."), _strip(sheets), doubts)
 
 
@@ -113,17 +129,37 @@ def options(source: Source) -> Html:
     given = source.options.get
     missing = given("missing", [])
     missing = missing if isinstance(missing, str | int | float) else "; ".join(map(str, missing))
+    menus = {"decimal": MARKS, "separator": SEPARATORS}
+    examples = {"missing": "absent; -999", "header_row": "0 for none"}
+    examples |= {"encoding": "such as cp1250", "skip_rows": "4, 7-9"}
+    texts = {"missing": str(missing), "skip_rows": _spans(given("skip_rows", []))}
+    idle = ["sheet", "separator", "encoding"] if source.sheets else ["sheet"]
+    idle += ["separator", "encoding", "header_row"] * hasattr(source.data, "columns")
     fields = [
-        menu("decimal", "Decimal mark", given("decimal", ""), MARKS),
-        menu("separator", "Separator", given("separator", ""), SEPARATORS),
-        text_box("missing", "Missing", str(missing), placeholder="absent; -999"),
-        text_box("header_row", "Header row", given("header_row", ""), placeholder="0 for none"),
-        text_box("encoding", "Encoding", given("encoding", ""), placeholder="such as cp1250"),
-        text_box("skip_rows", "Skip rows", _spans(given("skip_rows", [])), placeholder="4, 7-9"),
+        menu(name, words, given(name, ""), menus[name])
+        if name in menus
+        else text_box(name, words, texts.get(name, given(name, "")), placeholder=examples[name])
+        for name, words in CONTROLS.items()
+        if name not in idle
     ]
     may_help = not source.table and not isinstance(source.error, AmbiguousDecimal | TooLarge)
     summary = tag("summary", "Reading options")
     return tag("details", summary, tag("div", fields, class_="fields"), open=may_help)
+
+
+def _for_page(message: str) -> str:
+    """The reader's advice, with the page's controls in place of its keywords.
+
+    >>> _for_page("If so, give skip_rows.")
+    'If so, set “Skip rows” (under Reading options).'
+    """
+
+    def reworded(advice: re.Match) -> str:
+        names = KEYWORD.sub(lambda keyword: f"“{CONTROLS[keyword[0]]}”", advice[2])
+        verb = {"give": "set", "Give": "Set"}.get(advice[1], advice[1])
+        return f"{verb} {names}" + " (under Reading options)" * (advice[2] != "sheet")
+
+    return ADVICE.sub(reworded, message)
 
 
 def _tally(hints: Suggestions, c: Choices) -> str:
@@ -152,6 +188,8 @@ def _strays(column: Column, most: int) -> str:
 
 
 def _spans(rows: Any) -> str:
+    if isinstance(rows, str):  # as it was mistyped
+        return rows
     rows = np.unique(np.array(list(rows), int))
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []
     return ", ".join(f"{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs)

@@ -35,13 +35,16 @@ class Session:
 
     def read(self, source: Source) -> None:
         """Take another reading of the same file, with those choices that still make sense."""
-        if source.table:
-            columns = source.table.columns
-            if not columns.keys() >= {*self.given.get("columns", ())}:
-                del self.given["columns"]
-            if self.given.get("name") and self.given["name"] not in columns:
-                del self.given["name"]
+        before, after = self.source.options, source.options
+        changed = {key for key in before | after if before.get(key) != after.get(key)}
+        if self.result and changed <= {"keep_rows", "skip_rows"}:
+            self.given["columns"] = self.choices.columns  # other rows might suggest other columns
         self._take(source)
+        if source.table:
+            if not {*self.hints.offered} >= {*self.given.get("columns", ())}:
+                del self.given["columns"]
+            if self.given.get("name") and self.given["name"] not in source.table.columns:
+                del self.given["name"]
         self.update()
 
     def choose(self, **changes: Any) -> None:

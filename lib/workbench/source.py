@@ -13,6 +13,10 @@ PAGE_ROWS, NOTEBOOK_ROWS = 20_000, 200_000
 LAYOUT = ["sheet", "header_row", "separator", "encoding"]  # these decide what the columns are
 OPTIONS = [*LAYOUT, "decimal", "missing", "kinds", "keep_rows", "skip_rows"]
 PASTED = "pasted.tsv"
+MISTYPED = {
+    "header_row": "{!r} is no row. Write the header's number, or 0 if there is none.",
+    "skip_rows": "{!r} is no row or range of rows. Write them as in 4, 7-9.",
+}
 
 
 class Source:
@@ -28,6 +32,9 @@ class Source:
         try:
             if isinstance(data, Exception):  # the file did not arrive
                 raise data
+            for option, advice in MISTYPED.items():
+                if isinstance(text := self.options.get(option), str):
+                    raise ValueError(advice.format(text))
             limit = PAGE_ROWS if IN_BROWSER else NOTEBOOK_ROWS
             self.table = Table(self.data, name=self.name, max_rows=limit, **self.options)
         except TooLarge as error:
@@ -75,23 +82,21 @@ def way_on() -> str:
 
 
 def typed_option(option: str, text: str) -> Any:
-    """A reading option from what was typed or chosen for it.
+    """A reading option from what was typed or chosen for it; the text itself if it is none.
 
     >>> typed_option("skip_rows", "9, 4-6"), typed_option("missing", "absent; -999")
     ([4, 5, 6, 9], ['absent', '-999'])
     """
     if option == "missing":
         return [word.strip() for word in text.split(";") if word.strip()]
-    if option == "header_row" and text.strip():
-        if not text.strip().isdecimal():
-            raise ValueError("The header's row is a number, or 0 if there is none.")
+    if option == "header_row" and text.strip().isdecimal():
         return int(text)
     if option == "skip_rows":
         rows: set[int] = set()
         for span in re.findall(r"[^\s,;]+", re.sub(r"\s*[-–]\s*", "-", text)):
             ends = re.fullmatch(r"(\d+)(?:-(\d+))?", span)
             if not ends or not int(ends[1]) <= int(ends[2] or ends[1]) <= 2 * NOTEBOOK_ROWS:
-                raise ValueError(f"{span} is no row or range of rows. Write them as in 4, 7-9.")
+                return text
             rows.update(range(int(ends[1]), int(ends[2] or ends[1]) + 1))
         return sorted(rows)
     return text if option in ("sheet", "separator") else text.strip()

@@ -13,7 +13,7 @@ import pytest
 
 from lib.data import datasets
 from lib.progress import progress
-from lib.workbench import analysis, app, on_shipped
+from lib.workbench import analysis, app, on_shipped, opened
 
 SHOPS = "Survey;;\nshop;area;staff\na;1,5;2\nb;2;3\nc;;4\nd;9;9\nTotal;12,5;18\n"
 
@@ -39,7 +39,53 @@ def test_any_row_can_be_left_out_or_restored(reader):
     assert clustered_rows(reader.press("leave_out", 7).press("leave_out", 3)) == [4, 6]
     assert clustered_rows(reader.press("restore", 7).set("use:area", False)) == [4, 5, 6, 7]
     assert clustered_rows(reader.set("skip_rows", "5-6")) == [3, 4, 7]
-    assert "x is no row" in reader.set("skip_rows", "x").sees("options")
+
+
+@pytest.mark.parametrize("option", ["skip_rows", "header_row"])
+def test_a_mistyped_option_stays_in_its_box_and_nothing_is_offered(reader, option):
+    assert reader.drop(SHOPS).set(option, "3 to 4").press("restore", 7).saved() is None
+    assert "'3 to 4' is no row" in reader.sees("found")
+    assert reader.page("options").find(attrs={"name": option})["value"] == "3 to 4"
+    assert clustered_rows(reader.set(option, "")) == [3, 4, 6]
+
+
+def test_leaving_rows_out_does_not_tick_another_column(reader):
+    reader.drop("seat,area,x\n" + "".join(f"{i},{95 + 5 * i:03},{i % 3}\n" for i in range(10)))
+    assert reader.result.choices.columns == ("x",)
+    assert reader.press("leave_out", 2).result.choices.columns == ("x",)
+    reader.set("use:area", True).press("restore", 2)  # with 095 it is text again
+    assert reader.result.choices.columns == ("x",)
+
+
+def test_a_total_stays_out_when_the_column_that_names_it_is_made_numbers(reader):
+    reader.drop("age,x\n20,1\n30,3\n?!,5\n45,2\n50,2\nTotal,13\n").press("kind:age", "number")
+    assert clustered_rows(reader.set("use:age", False)) == [2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        ("1\n2\n", "If one does, set “Header row” (under Reading options)."),
+        ("x,y\n1,2\n4,5,6\n7,7\n", "set “Separator”, “Header row” or “Skip rows” (under"),
+        ("n,x\na,1\nb,3\nTotal,9\n", "If so, set “Skip rows”"),
+    ],
+)
+def test_advice_names_the_controls_of_the_page(reader, content, advice):
+    assert advice in reader.drop(content).sees("found")
+
+
+def test_it_says_why_a_text_file_comes_back_as_a_workbook(reader):
+    assert reader.drop("n,x\n=1+1,1\nb,3\n").saved().startswith(b"PK")
+    assert "looks like a formula stays text" in reader.sees("keep")
+
+
+def test_a_dataframe_keeps_its_short_floats_and_may_count_its_booleans(reader_of):
+    frame = pd.DataFrame({"x": np.float32([0.1, 0, np.nan, 0.7]), "ok": [True, False, True, True]})
+    reader = reader_of(opened(frame, {"k": 1})).set("kind:ok", "number")
+    assert reader.result.points.values.tolist() == [[0.1, 1], [0, 0], [0.7, 1]]
+    lines = reader.saved().decode("utf-8-sig").split()
+    assert lines == ["x,ok,cluster", "0.1,True,0", "0,False,0", ",True,", "0.7,True,0"]
+    assert "Separator" not in reader.sees("options") and "Missing" in reader.sees("options")
 
 
 def test_thousands_of_rows_left_out_are_grouped_and_paged(reader):
@@ -179,3 +225,21 @@ def test_no_run_of_events_breaks_it(reader):
             "form" in reader.sees("status") if reader.parts["status"] else False
         )
         assert "nan" not in reader.parts["stage"].replace("dominant", "")
+
+
+def test_yes_and_no_are_numbers_only_in_a_column_of_nothing_else(reader):
+    reader.drop("x,ok\n1,Yes\nno,no\n5,no\n7,\n9,yes\n").press("kind:x", "number")
+    assert reader.set("kind:ok", "number").result.points.values.tolist() == [[1, 1], [5, 0], [9, 1]]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "values", "name", "first_line"),
+    [
+        ("1\n2\n9\n", [[1], [2], [9]], "pasted-clusters.tsv", b"1\t0"),
+        ("1,5\n2,5\n9,25\n", [[1.5], [2.5], [9.25]], "pasted-clusters.tsv", b"1,5\t0"),
+        ("x,y\n1,5\n2,6\n", [[1, 5], [2, 6]], "pasted-clusters.csv", b"x,y,cluster"),
+    ],
+)
+def test_a_paste_with_no_tabs_is_read_and_saved_rightly(reader, pasted, values, name, first_line):
+    assert reader.drop(pasted, "pasted.tsv").result.points.values.tolist() == values
+    assert reader.saved().splitlines()[0] == first_line and reader.reply["download"]["name"] == name

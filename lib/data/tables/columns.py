@@ -12,6 +12,7 @@ from lib.data.tables.sheets import as_text
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", ":"}
 MISSING |= {"-", "--", "–", "—", ".", "..", "...", "…"}
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}  # if nothing else is in a column
 SIGNS = r"[%°€£¥₹₩₽₺₪]|[A-Z]{0,2}\$|CHF|EUR|GBP|USD|kr|zł|Kč"
 SIGN = re.compile(rf"(?<![^-+−(])(?:{SIGNS}) ?| ?(?:{SIGNS})(?=\)?$)")  # at either end
 # M is the decimal mark, and G the other. Digits are grouped as 1,234,567 or 12,34,567, or not.
@@ -75,6 +76,8 @@ class Column:
         self.doubts: list[str] = []
         # What a workbook stores as a number needs no reading, so a plain 1 stands in for it.
         self.numbers = np.array([c if type(c) in (int, float) else np.nan for c in cells], float)
+        if kind == "number" and {*map(str.lower, self.texts)} <= {*TRUTHS, *missing}:
+            self.numbers = np.array([TRUTHS.get(text.lower(), np.nan) for text in self.texts])
         written = np.where(np.isfinite(self.numbers), "1", self.texts)
         self.written = ["" if text.lower() in missing else text for text in written]
         self.is_numeric = kind == "number" if kind else _may_be_numbers(self.written)

@@ -26,7 +26,8 @@ def own_suffix(sheet: Sheet, name: str) -> str:
     suffix = Path(name).suffix.lower()
     if isinstance(sheet, Workbook):
         return ".xlsm" if suffix == ".xlsm" else ".xlsx"
-    return suffix if suffix in SEPARATORS else ".csv" if sheet.separator in ",;" else ".txt"
+    is_apt = suffix in SEPARATORS and (suffix != ".tsv" or sheet.separator == "\t")
+    return suffix if is_apt else ".csv" if sheet.separator in ",;" else ".txt"
 
 
 def safe_suffix(sheet: Sheet, name: str) -> str:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
+
 MAX_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
 SPARE_ROWS = 1000  # for titles and notes, which cannot be told from data before all is read
@@ -46,7 +48,11 @@ def read_frame(frame: Any) -> Sheet:
         raise ValueError("The DataFrame has no rows of data.")
     require_size(n_cells=frame.size)
     whole = frame.reset_index(drop=merely_counts(frame.index), allow_duplicates=True)
-    rows = [whole.columns, *whole.astype(object).where(whole.notna(), "").to_numpy()]
+    cells = whole.astype(object).where(whole.notna(), "").to_numpy(copy=True)
+    for j, kind in enumerate(whole.dtypes):
+        if kind.type in (np.float16, np.float32):  # or 0.1 would become 0.10000000149011612
+            cells[:, j] = [cell and float(str(kind.type(cell))) for cell in cells[:, j]]
+    rows = [whole.columns, *cells]
     n_labels = whole.shape[1] - frame.shape[1]
     return Sheet(dict(enumerate(map(tuple, rows), 1)), "a DataFrame", n_labels=n_labels)
 

@@ -132,12 +132,12 @@ class Table:
         elif not isinstance(given, bytes | bytearray | memoryview):
             raise TypeError(f"Give a path, bytes or a DataFrame, not {type(given).__name__}.")
         elif Path(self.name).suffix.lower() in NOT_READ:
-            raise ValueError(f"{self.name} is of a kind that is not read. {sheets.KINDS}")
+            raise ValueError(f"The file is of a kind that is not read. {sheets.KINDS}")
         elif given[:4] in (ZIP, OLD_EXCEL) or self.name.lower().endswith(".xlsx"):
             self.source = book = Workbook(bytes(given), sheet, max_rows)
             self.sheet, self.sheets = book.name, book.names
         else:
-            self.source = TextFile(bytes(given), separator, encoding, max_rows)
+            self.source = TextFile(bytes(given), self.name, separator, encoding, max_rows)
         self.origin, self.doubts = self.source.origin, self.source.doubts
         self._choose_rows(header_row, set(keep_rows), set(skip_rows))
         self._check(max_rows)

@@ -22,7 +22,12 @@ class TextFile(sheets.Sheet):
     """It also keeps each row as it was written, with its quotes and its ending, in `records`."""
 
     def __init__(
-        self, content: bytes, separator: str | None, encoding: str | None, max_rows: int | None
+        self,
+        content: bytes,
+        name: str,
+        separator: str | None,
+        encoding: str | None,
+        max_rows: int | None,
     ) -> None:
         sheets.require_size(len(content))
         if NO_TABLE.match(content):
@@ -36,7 +41,7 @@ class TextFile(sheets.Sheet):
         sheets.require_size(n_cells=max(map(text.count, "\n\r,;\t")))  # each of these ends a cell
         self.declaration, declared = DECLARATION.findall(text[:9])[0]
         lines = io.StringIO(text.removeprefix(self.declaration), newline="").readlines()
-        separator = separator or declared or _find_separator(lines)
+        separator = separator or declared or _find_separator(lines, name.lower().endswith(".tsv"))
         if len(separator) != 1:
             raise ValueError(f"The separator must be one character, not {separator!r}.")
         super().__init__({}, f"{self.encoding} text split at {separator!r}", separator)
@@ -71,7 +76,7 @@ class TextFile(sheets.Sheet):
         except csv.Error as error:
             raise ValueError(
                 f"Row {len(self.records) + 1} cannot be split at {self.separator!r}: {error}. "
-                "Look there for an unpaired quotation mark, or name the separator."
+                "Look there for an unpaired quotation mark, or give separator."
             ) from None
 
 
@@ -82,14 +87,15 @@ def _find_encoding(content: bytes) -> str:
     return (found["encoding"] or "utf-8").lower().replace("ascii", "utf-8")
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(lines: list[str], is_tsv: bool) -> str:
     """The one that cuts most of the first rows into equally many cells."""
     top = "".join(islice((line for line in lines if line.strip() and line[0] != "#"), 100))
     rows = re.findall(r"[^\r\n]+", re.sub(rf"(?<![^\s,;|]){QUOTED}", "text", top))
 
     def n_alike(separator: str) -> int:
         cut = [row for row in rows if separator in row.strip(" ")]
-        if len(cut) < len(rows) and all(is_number(sheets.as_text(row)) for row in cut):
+        may_be_one = len(cut) < len(rows) or (is_tsv and separator == ",")
+        if may_be_one and all(is_number(sheets.as_text(row)) for row in cut):
             return 0  # one column, of numbers such as 1,5 or 1 200
         if separator != " ":
             return max(Counter(row.count(separator) for row in cut).values(), default=0)
@@ -99,4 +105,4 @@ def _find_separator(lines: list[str]) -> str:
         return n_rows if 2 * n_rows >= len(rows) else 0
 
     best = max("\t;|, ", key=n_alike)
-    return best if n_alike(best) else ";" if "," in top else ","
+    return best if n_alike(best) else "\t" if is_tsv else ";" if "," in top else ","

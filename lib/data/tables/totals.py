@@ -24,7 +24,7 @@ def find_totals(columns: Collection[Column], rows: list[int]) -> tuple[set[int],
     numbers, and in two unless its name is blank. One will do if it alone has a name such as Total.
     """
     numbers = [column.numbers for column in columns if column.is_numeric]
-    labels = [column.texts for column in columns if column.kind == "text"]
+    labels = [column.texts for column in columns if column.kind == "text" or column.strays]
     names = {i: name for texts in labels for i, name in enumerate(texts) if NAME.search(name)}
     fits = Counter[int]()  # for each row, the number of columns in which it adds up
     for values in numbers:
