@@ -1,4 +1,5 @@
 import _thread
+import signal
 import tracemalloc
 
 import numba
@@ -199,13 +200,17 @@ def test_memory_does_not_grow_with_min_samples():
     assert peak < 600 * len(space)
 
 
-def test_optics_can_be_interrupted(monkeypatch):
+def test_optics_can_be_interrupted(monkeypatch, request):
+    # A shell's background jobs ignore Ctrl-C.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     visit, steps = optics._visit, []
 
     def visit_while_interrupted(start, stop, *arguments):
         steps.append(stop)
-        visit(start, stop, *arguments)
+        offers = visit(start, stop, *arguments)
         _thread.interrupt_main()
+        return offers
 
     monkeypatch.setattr(optics, "_visit", visit_while_interrupted)
     with pytest.raises(KeyboardInterrupt):
