@@ -1,7 +1,5 @@
 """Chapter 8: discs, the three kinds of point, and the chain between any two."""
 
-from collections import Counter
-
 import numpy as np
 
 from lib import dbscan
@@ -104,8 +102,8 @@ class Chains(Playground):
         for panel in plot, hops:
             self.name_point(panel, P, "p")
             self.name_point(panel, Q, "q")
-        count = Counter(kinds.tolist())
-        tally = f"{count['core']} core ●, {count['border']} border △, {count['noise']} noise ×."
+        core, border, noise = (np.sum(kinds == kind) for kind in ("core", "border", "noise"))
+        tally = f"{core} core (dots), {border} border (triangles), {noise} noise (crosses)."
         return Picture([[plot], [hops]], f"{tally} p is {kinds[P]} and q is {kinds[Q]}. {words}")
 
     def pick(self, end: str) -> None:
