@@ -12,7 +12,6 @@ from lib.frontend.markup import tag
 from lib.frontend.plot import Plot
 from lib.hierarchy import Tree
 
-ROUND = {"stroke_linecap": "round"}
 DASHED = {"stroke_dasharray": "5 4"}
 
 
@@ -43,10 +42,17 @@ def scatter(plot: Plot, X: np.ndarray, labels: np.ndarray, kinds: np.ndarray, r:
     """Points, as one element for each colour and kind."""
     shades = np.where(labels < 0, -1, labels % COLOURS)
     for kind, shade in sorted(set(zip(kinds.tolist(), shades.tolist())), reverse=True):
-        shape, look = marker(kind, colour(shade), r)
-        if kind == "core":  # the round end of a line is far quicker to paint than a circle
-            shape, look = "h0", {"stroke": colour(shade), "stroke_width": 2 * r, **ROUND}
-        plot.stamps(X[(kinds == kind) & (shades == shade)], shape, **look)
+        points = X[(kinds == kind) & (shades == shade)]
+        if kind == "core":
+            dots(plot, points, colour(shade), r)
+        else:
+            shape, look = marker(kind, colour(shade), r)
+            plot.stamps(points, shape, **look)
+
+
+def dots(plot: Plot, points: np.ndarray, shade: str, r: float) -> None:
+    """The round end of a line of no length is far quicker to write and paint than a circle."""
+    plot.stamps(points, "h0", stroke=shade, stroke_width=2 * r, stroke_linecap="round")
 
 
 def discs(plot: Plot, centres: np.ndarray, radius: float, shade: str = MUTED) -> None:

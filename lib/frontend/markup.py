@@ -80,3 +80,7 @@ def text_box(name: str, label: str, value: str, **attributes: Any) -> Html:
 def alert(message: str) -> Html:
     """Something that the reader must not miss; nothing, if there is no message."""
     return joined(message and tag("p", message, role="alert"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (int(count) != 1)}"

@@ -8,7 +8,7 @@ import numpy as np
 from lib.frontend import charts
 from lib.frontend.app import Still
 from lib.frontend.colours import COLOURS, INK, PALE, colour, matched
-from lib.frontend.markup import Html, alert, button, joined, menu, tag
+from lib.frontend.markup import Html, alert, button, counted, joined, menu, tag
 from lib.frontend.plot import WIDTH, Plot, sheet
 from lib.playgrounds.board import Point
 from lib.playgrounds.challenge import Challenge
@@ -197,10 +197,6 @@ class Playground(Editor):
         shapes = menu("shape", "Points", shape, options) if self.shapes else None
         fold = tag("details", tag("summary", "How to use it"), (tag("p", p) for p in self.help))
         return joined(tag("div", shapes, share, class_="strip foot"), fold)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def census(labels: np.ndarray) -> str:

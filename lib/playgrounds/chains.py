@@ -7,7 +7,8 @@ from lib.data.distances import distance_matrix
 from lib.density.reachability import chain, directly_reachable, point_kinds, reachable, witness
 from lib.frontend import charts
 from lib.frontend.colours import PALE
-from lib.playgrounds.base import Picture, Playground, counted
+from lib.frontend.markup import counted
+from lib.playgrounds.base import Picture, Playground
 from lib.playgrounds.board import Slider
 from lib.playgrounds.challenge import Challenge
 

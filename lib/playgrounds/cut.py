@@ -4,8 +4,9 @@ import numpy as np
 
 from lib import Tree, linkage
 from lib.frontend import charts
+from lib.frontend.markup import counted
 from lib.hierarchy.rules import RULES
-from lib.playgrounds.base import Picture, Playground, counted, sizes_of
+from lib.playgrounds.base import Picture, Playground, sizes_of
 from lib.playgrounds.board import Menu, Slider
 from lib.playgrounds.challenge import Challenge
 

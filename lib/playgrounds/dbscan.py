@@ -10,8 +10,8 @@ from lib.density.dbscan import NOISE, UNSEEN, dbscan_steps
 from lib.density.reachability import neighbourhoods, point_kinds
 from lib.frontend import charts
 from lib.frontend.colours import INK, colour
-from lib.frontend.markup import Html, button, tag
-from lib.playgrounds.base import Picture, Playground, census, counted
+from lib.frontend.markup import Html, button, counted, tag
+from lib.playgrounds.base import Picture, Playground, census
 from lib.playgrounds.board import Slider
 from lib.playgrounds.challenge import Challenge
 

@@ -9,9 +9,10 @@ from lib import Tree, linkage
 from lib.data.distances import distance_matrix
 from lib.frontend import charts
 from lib.frontend.colours import matched
+from lib.frontend.markup import counted
 from lib.frontend.plot import WIDTH
 from lib.hierarchy import agglomerate
-from lib.playgrounds.base import Picture, Playground, counted, sizes_of
+from lib.playgrounds.base import Picture, Playground, sizes_of
 from lib.playgrounds.board import Slider, TextBox
 from lib.playgrounds.challenge import Challenge
 from lib.playgrounds.formula import rule_from

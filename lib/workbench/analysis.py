@@ -13,6 +13,7 @@ from lib.data.memory import NO_MATRIX
 from lib.data.parameters import positive_number, whole_number
 from lib.data.tables import Table
 from lib.density import k_distances
+from lib.frontend.markup import counted
 from lib.workbench.choices import (
     GLOBE,
     METHODS,
@@ -56,7 +57,7 @@ class Result:
 
     def summary(self) -> str:
         k, noise = int(self.labels.max()) + 1, np.sum(self.labels < 0)
-        text = f"The {len(self.labels):,} rows form {k:,} cluster{'s' * (k != 1)}"
+        text = f"The {len(self.labels):,} rows form {counted(k, 'cluster')}"
         return text + (f", with {noise:,} left as noise." if noise else ".")
 
     def name(self, point: int) -> str:

@@ -121,9 +121,8 @@ class Pictures:
                 kind = "noise" if shade < 0 else "border"
                 shape, style = charts.marker(kind, colour(shade), max(radius, 2.2))
                 plot.stamps(at, shape, **style)
-            else:  # a line of no length with round ends is the shortest way to write a dot
-                ink = colour(shade) if look else "#dddddd"
-                plot.stamps(at, "h0", stroke=ink, stroke_width=2 * radius, stroke_linecap="round")
+            else:
+                charts.dots(plot, at, colour(shade) if look else "#dddddd", radius)
         return plot
 
     def _tree(self) -> Plot:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from lib.frontend.colours import colour
-from lib.frontend.markup import Html, button, joined, tag
+from lib.frontend.markup import Html, button, counted, joined, tag
 from lib.workbench.analysis import Result
 from lib.workbench.choices import GLOBE
-from lib.workbench.tables import counted, glimpse, paged, short
+from lib.workbench.tables import glimpse, paged, short
 
 MOST_COLUMNS = 5  # in the table of all clusters
 LISTED = 10  # clusters, beyond which the largest come first

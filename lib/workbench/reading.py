@@ -9,10 +9,10 @@ import numpy as np
 
 from lib.data.datasets import FILES
 from lib.data.tables import AmbiguousDecimal, Column, Table, TooLarge
-from lib.frontend.markup import Html, alert, button, joined, menu, select, tag, text_box
+from lib.frontend.markup import Html, alert, button, counted, joined, menu, select, tag, text_box
 from lib.workbench.choices import GLOBE, Choices, Suggestions
 from lib.workbench.source import Source
-from lib.workbench.tables import counted, glimpse, paged, short
+from lib.workbench.tables import glimpse, paged, short
 
 PAGE = 12  # columns
 MARKS = {"": "automatic", ".": "point: 1.5", ",": "comma: 1,5"}

@@ -46,7 +46,3 @@ def glimpse(cells: Iterable[str], most: int = 70, note: Any = None) -> Html:
     """The start of a row or a column of the file."""
     words = " · ".join(short(cell, 24) or "–" for cell, _ in zip(cells, range(most // 3)))
     return tag("td", note, short(words, most), class_="glimpse")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (int(count) != 1)}"
