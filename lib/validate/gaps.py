@@ -66,9 +66,9 @@ def gap(
     X, max_k = _checked(X, max_k)
     rng = np.random.default_rng(seed)
     X = X if exact else unrounded(X, rng)
-    observed = log_ess(X, method, max_k)
+    observed, imitate = log_ess(X, method, max_k), _imitator(X)
     with progress(whole_number("references", references, least=2), "Gap statistic") as each:
-        by_chance = np.array([log_ess(uniform_like(X, rng), method, max_k) for _ in each])
+        by_chance = np.array([log_ess(imitate(rng), method, max_k) for _ in each])
     return compare_curves(observed, by_chance)
 
 
@@ -82,10 +82,16 @@ def compare_curves(observed: np.ndarray, by_chance: np.ndarray) -> Gap:
 
 def uniform_like(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """As many points as X has, uniform in the box that fits X along its principal axes."""
+    return _imitator(X)(rng)
+
+
+def _imitator(X: np.ndarray) -> Callable[[np.random.Generator], np.ndarray]:
+    """The box is fitted once, since in many dimensions that takes as long as building a tree."""
     centre = X.mean(axis=0)
     axes = np.linalg.svd(X - centre, full_matrices=False).Vh
     turned = (X - centre) @ axes.T
-    return centre + rng.uniform(turned.min(axis=0), turned.max(axis=0), turned.shape) @ axes
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    return lambda rng: centre + rng.uniform(low, high, turned.shape) @ axes
 
 
 def unrounded(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:
