@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lib.data.checks import widened
 from lib.data.distances import space_of
 from lib.data.parameters import whole_number
 from lib.data.spaces.points import Points
@@ -13,6 +14,8 @@ from lib.engine.plain import MATRIX_ROWS
 from lib.engine.screening import short_blocks
 from lib.progress import progress
 from lib.validate.inputs import checked_labels
+
+MANY_COLUMNS = 64  # from here on, products save more than their corrections cost
 
 
 def dbcv(
@@ -66,7 +69,7 @@ def cluster_scores(space: Space, clusters: list[np.ndarray], d: int) -> list[flo
 
 def all_points_core(space: Space, rows: np.ndarray, d: int) -> np.ndarray:
     """Each row's core distance in its cluster: (the mean of 1 / distance^d) ^ (-1 / d)."""
-    cores, among = [], _among(space, rows)
+    cores, among = [], _by_products(space, rows) or _among(space, rows)
     for strip in progress(-(-len(rows) // 64), "Core distances"):
         D = among(slice(64 * strip, 64 * (strip + 1)))
         D[D == 0] = np.inf  # the row itself and its copies add nothing
@@ -84,14 +87,19 @@ def spanning_tree(space: Space, rows: np.ndarray, core: np.ndarray) -> tuple[np.
     """
     rows = rows[np.argsort(core[rows], kind="stable")]
     floor, cost, source = core[rows], np.full(len(rows), np.inf), np.zeros(len(rows), int)
-    p, edges, lengths, among = 0, [], [], _among(space, rows)
-    for _ in progress(len(rows) - 1, "Spanning tree"):
-        floor[p] = cost[p] = np.inf  # no hop leads back into the tree
-        hops = np.maximum(among(slice(p, p + 1))[0], np.maximum(floor, core[rows[p]]))
-        source[(hops < cost) | ((hops == cost) & (p < source))] = p
+    ranks, among = np.arange(len(rows)), _among(space, rows)  # the rows that are still measured
+    p, edges, lengths = 0, [], []
+    for done in progress(len(rows) - 1, "Spanning tree"):
+        if len(ranks) > max(1.25 * (len(rows) - done), MATRIX_ROWS):  # drop those in the tree
+            kept = floor < np.inf
+            ranks, floor, cost, source = ranks[kept], floor[kept], cost[kept], source[kept]
+            p, among = int(kept[:p].sum()), _among(space, rows[ranks])
+        hops = np.maximum(among(slice(p, p + 1))[0], np.maximum(floor, floor[p]))
+        floor[p] = cost[p] = hops[p] = np.inf  # no hop leads back into the tree
+        source[(hops < cost) | ((hops == cost) & (ranks[p] < source))] = ranks[p]
         cost = np.minimum(cost, hops)
         p = int(cost.argmin())
-        edges.append((source[p], p))
+        edges.append((source[p], ranks[p]))
         lengths.append(cost[p])
     return rows[np.array(edges)], np.array(lengths)
 
@@ -121,6 +129,30 @@ def _among(space: Space, rows: np.ndarray) -> Callable[[slice], np.ndarray]:
     return own.matrix().__getitem__ if len(rows) <= MATRIX_ROWS else own.between
 
 
+def _by_products(space: Space, rows: np.ndarray) -> Callable[[slice], np.ndarray] | None:
+    """`_among` to ten digits, if the cluster is large and wide enough to gain by it."""
+    if not isinstance(space, Points) or len(rows) <= MATRIX_ROWS:
+        return None
+    if not (embedding := space.euclidean()) or embedding[0].shape[1] < MANY_COLUMNS:
+        return None
+    points = embedding[0][rows] - embedding[0][rows[0]]  # so whole numbers stay whole
+    squares, to_distance = np.einsum("ij,ij->i", points, points), embedding[2]
+
+    def among(some: slice) -> np.ndarray:
+        both = squares[some, np.newaxis] + squares
+        rough = both - 2 * points[some] @ points.T
+        has_cancelled = rough <= both / 1000
+        rough[has_cancelled] = np.inf
+        # A nearest neighbour alone can set the core distances of two rows, which must then tie.
+        wanted = has_cancelled | (rough <= widened(rough.min(axis=1, keepdims=True)))
+        D = to_distance(np.sqrt(rough))
+        for i, row in enumerate(rows[some]):
+            D[i, wanted[i]] = space.between([row], rows[wanted[i]])[0]
+        return D
+
+    return among
+
+
 def _checked(X: Any, labels: Any, metric: Metric | None, d: int | None) -> tuple[Space, list, int]:
     """The points, the rows of each cluster of two or more, and the number of dimensions."""
     space = space_of(X, metric, flat_is_line=True)
@@ -128,9 +160,10 @@ def _checked(X: Any, labels: Any, metric: Metric | None, d: int | None) -> tuple
     has_columns = space.metric != "precomputed" and space.given.ndim == 2
     if d is None and not has_columns:
         raise ValueError("X has no columns to count, so say how many: dimensions=2, for a map.")
-    # Taking the rows in the order of their values leaves nothing to the order they came in.
-    is_table = has_columns and isinstance(space.given, np.ndarray) and space.given.dtype != object
-    order = np.lexsort([*space.given.T, labels] if is_table else [labels])
+    order = np.argsort(labels, kind="stable")
     _, *clusters = np.split(order, np.searchsorted(labels[order], range(labels.max() + 1)))
-    d = space.given.shape[1] if d is None else whole_number("dimensions", d)
-    return space, [rows for rows in clusters if len(rows) > 1], d
+    clusters = [rows for rows in clusters if len(rows) > 1]
+    if has_columns and isinstance(space.given, np.ndarray) and space.given.dtype != object:
+        # Taking the rows in the order of their values leaves nothing to the order they came in.
+        clusters = [rows[np.lexsort(space.given[rows].T)] for rows in clusters]
+    return space, clusters, space.given.shape[1] if d is None else whole_number("dimensions", d)

@@ -83,3 +83,17 @@ def test_true_groups_of_any_shape_score_high():
         X, ring = shapes.rings(240, seed=seed)
         assert dbcv(X, X[:, 0] > 0) < 0 < 0.3 < dbcv(X, ring)
         assert dbcv(*shapes.blobs(90, spread=0.5, seed=seed)) > 0.5
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])
+def test_the_shortcuts_for_large_clusters_change_nothing(metric, monkeypatch):
+    rng, labels = np.random.default_rng(0), np.arange(160) % 2
+    X = rng.normal(size=(160, 100)) + labels[:, np.newaxis]
+    X[100:130] = X[:30] + rng.normal(size=(30, 100)) * 10.0 ** rng.integers(-9, 0, (30, 1))
+    X[130:] = X[20:50]
+    X[:10] += 1e4
+    samples = X, X + 1e7, X.round(), 1 + (X > 1)
+    expected = [dbcv(X, labels, metric) for X in samples]
+    monkeypatch.setattr("lib.validate.density.MATRIX_ROWS", 8)
+    assert [dbcv(X, labels, metric) for X in samples] == pytest.approx(expected, abs=1e-10)
