@@ -27,7 +27,7 @@ def workbench(path: Any = FILES / "penguins.csv", **choices: Any) -> None:
     **choices
         The opening choices, among ``columns``, ``name``, ``scaling``, ``metric``, ``method``,
         ``k``, ``eps``, ``min_samples`` and ``min_cluster_size``. What is left out is suggested.
-        The options of `read_table`, such as ``sheet`` and ``decimal``, may be given too.
+        It also takes the options of `read_table`, such as ``sheet``, except ``max_rows``.
     """
     from lib.show.apps import present  # not at the top, as the browser has no Matplotlib
 
@@ -41,6 +41,8 @@ def workbench(path: Any = FILES / "penguins.csv", **choices: Any) -> None:
     if "columns" in choices:
         names = choices["columns"]
         choices["columns"] = [names] if isinstance(names, str) else list(map(str, names))
+    if choices.get("name") is not None:
+        choices["name"] = str(choices["name"])
     if isinstance(path, str | Path) and Path(path).parent == FILES:
         present(on_shipped, Path(path).name, choices)
     else:

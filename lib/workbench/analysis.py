@@ -83,6 +83,8 @@ class Analysis:
     def points(self, choices: Choices) -> Points:
         """Check the choices, and give the rows that they cluster."""
         _check(choices)
+        if choices.name and choices.name not in self.table.columns:
+            raise ValueError(f"There is no column {choices.name!r} to name the rows by.")
         if not (last := self._points) or last[0] != choices.space:
             last = self._points = choices.space, self._measured(*choices.space)
         return last[1]

@@ -10,7 +10,7 @@ from lib.workbench.display import Display
 from lib.workbench.profile import Profile
 from lib.workbench.script import script
 from lib.workbench.session import Session
-from lib.workbench.source import PASTED, Source
+from lib.workbench.source import Source
 
 ALT = (
     "The rows of a table as dots, coloured by cluster, beside the tree or the density plot that "
@@ -103,7 +103,7 @@ class Page(App):
             "status": self._status(),
             "keep": joined(
                 controls.step(4, "Keep the result"),
-                controls.keeping(code, session.source.name == PASTED, self._note),
+                controls.keeping(code, session.source.is_pasted, self._note),
             ),
         }
         if shown:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from lib.data.datasets import FILES
 from lib.data.tables import AmbiguousDecimal, Column, Table, TooLarge
 from lib.frontend.markup import Html, alert, button, counted, joined, menu, select, tag, text_box
 from lib.workbench.choices import GLOBE, GOWER, Choices, Suggestions, thin_rows
@@ -58,13 +57,11 @@ def found(source: Source) -> Html:
     size = f"{counted(len(table.row_numbers), 'row')} and {counted(len(table.columns), 'column')}"
     header = f"named in row {table.header_row}" if table.header_row else "with no header"
     header += f" ({table.origin})"
-    if table.path and table.path.parent == FILES:
+    if source.is_shipped:
         name = joined("The example ", name)
-    if hasattr(source.data, "columns"):
-        name, header = (
-            tag("b", "Your DataFrame"),
-            "and its rows are counted from 2, as in a spreadsheet",
-        )
+    if source.is_frame:
+        name = tag("b", "Your DataFrame")
+        header = "and its rows are counted from 2, as in a spreadsheet"
     doubts = (tag("p", _for_page(doubt), class_="doubt") for doubt in table.doubts)
     return joined(tag("p", name, f" has {size}, {header}."), _strip(sheets), doubts)
 
@@ -171,7 +168,7 @@ def options(source: Source) -> Html:
     examples |= {"encoding": "such as cp1250", "skip_rows": "4, 7-9"}
     texts = {"missing": str(missing), "skip_rows": _spans(given("skip_rows", []))}
     idle = ["sheet", "separator", "encoding"] if source.sheets else ["sheet"]
-    idle += ["separator", "encoding", "header_row"] * hasattr(source.data, "columns")
+    idle += ["separator", "encoding", "header_row"] * source.is_frame
     fields = [
         menu(name, words, given(name, ""), menus[name])
         if name in menus
@@ -185,7 +182,7 @@ def options(source: Source) -> Html:
 
 
 def _for_page(message: str) -> str:
-    """The reader's advice, with the page's controls in place of its keywords.
+    """A message of `Table`, with the page's controls in place of its keywords.
 
     >>> _for_page("If so, give skip_rows.")
     'If so, set “Skip rows” (under Reading options).'

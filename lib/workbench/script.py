@@ -2,7 +2,6 @@
 
 import textwrap
 
-from lib.data.datasets import FILES
 from lib.engine.paths import COMPILED_ABOVE
 from lib.validate.subsamples import Stability
 from lib.workbench.analysis import Result
@@ -20,15 +19,15 @@ def script(source: Source, result: Result, tested: Stability | None = None) -> s
         "hdbscan": f"hdbscan(X, {numbers}metric={c.metric!r}).labels",
         "diana": f"diana(X, metric={c.metric!r}).cut(k={c.k})",
     }.get(c.method, f"linkage(X, {c.method!r}, metric={c.metric!r}).cut(k={c.k})")
-    is_shipped = source.is_path and source.data.parent == FILES
     if source.is_path:
-        data, remark = f"FILES / {source.name!r}" if is_shipped else repr(str(source.data)), ""
-    elif isinstance(source.data, bytes):
-        data, remark = repr(source.name), "  # run this in the file's folder"
-    else:
+        data = f"FILES / {source.name!r}" if source.is_shipped else repr(str(source.data))
+        remark = ""
+    elif source.is_frame:
         data, remark = "frame", "  # the DataFrame that you gave the workbench"
+    else:
+        data, remark = repr(source.name), "  # run this in the file's folder"
     options = "".join(f", {key}={value!r}" for key, value in source.options.items())
-    helpers = ["FILES"] * is_shipped + ["standardise"] * (c.scaling in SCALED)
+    helpers = ["FILES"] * source.is_shipped + ["standardise"] * (c.scaling in SCALED)
     # The browser has no Numba, whose kernels may merge tied clusters in another order.
     as_on_page = IN_BROWSER and call.startswith("linkage") and len(result.labels) > COMPILED_ABOVE
     labelling = f"labels = {call}"

@@ -6,13 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from lib.data.datasets import FILES
 from lib.data.tables import MAX_BYTES, Table, TooLarge, sheet_names
 
 IN_BROWSER = sys.platform == "emscripten"
 PAGE_ROWS, NOTEBOOK_ROWS = 20_000, 200_000
 LAYOUT = ["sheet", "header_row", "separator", "encoding"]  # these decide what the columns are
 OPTIONS = [*LAYOUT, "decimal", "missing", "kinds", "keep_rows", "skip_rows"]
-PASTED = "pasted.tsv"
+PASTED = "pasted.tsv"  # what files.js calls pasted cells
 MISTYPED = {
     "header_row": "{!r} is no row. Write the header's number, or 0 if there is none.",
     "skip_rows": "{!r} is no row or range of rows. Write them as in 4, 7-9.",
@@ -26,6 +27,9 @@ class Source:
         self.is_path = isinstance(data, str | Path)
         self.data: Any = Path(data).expanduser().absolute() if self.is_path else data
         self.name = self.data.name if self.is_path else name or "table.csv"
+        self.is_frame = hasattr(data, "columns")
+        self.is_shipped = self.is_path and self.data.parent == FILES
+        self.is_pasted = not self.is_path and self.name == PASTED
         self.options = {key: value for key, value in (options or {}).items() if value or value == 0}
         self.table: Table | None = None
         self.error: Exception | None = None

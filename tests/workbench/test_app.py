@@ -13,7 +13,7 @@ import pytest
 
 from lib.data import datasets
 from lib.progress import progress
-from lib.workbench import analysis, app, on_shipped, opened
+from lib.workbench import analysis, app, on_shipped, opened, workbench
 
 SHOPS = "Survey;;\nshop;area;staff\na;1,5;2\nb;2;3\nc;;4\nd;9;9\nTotal;12,5;18\n"
 
@@ -244,3 +244,25 @@ def test_yes_and_no_are_numbers_only_in_a_column_of_nothing_else(reader):
 def test_a_paste_with_no_tabs_is_read_and_saved_rightly(reader, pasted, values, name, first_line):
     assert reader.drop(pasted, "pasted.tsv").result.points.values.tolist() == values
     assert reader.saved().splitlines()[0] == first_line and reader.reply["download"]["name"] == name
+
+
+def test_saved_pasted_cells_open_as_any_other_file(reader, reader_of, tmp_path):
+    pasted = reader.drop("x\n1\n2\n9", "pasted.tsv")
+    assert "Save the pasted cells" in pasted.sees("keep")
+    (path := tmp_path / "pasted.tsv").write_bytes(pasted.saved("cells"))
+    reader = reader_of(opened(path, {}))
+    assert all(reader.saved(button["value"]) for button in reader.page("keep").select("button"))
+
+
+def test_a_mistyped_column_of_names_is_reported(reader_of):
+    reader = reader_of(on_shipped("penguins.csv", {"name": "speceis"}))
+    assert "There is no column 'speceis'" in reader.sees("status")
+    assert reader.set("name", "species").result.name(0) == "row 2: Adelie"
+
+
+def test_a_frames_columns_may_be_named_by_numbers():
+    frame = pd.DataFrame([[1, 5, "ash"], [2, 7, "elm"], [9, 6, "oak"]])
+    with patch("lib.show.apps.present") as present:
+        workbench(frame, columns=[1], name=0)
+    make, *arguments = present.call_args.args
+    assert make(*arguments).session.result.name(2) == "row 4: 9"
