@@ -62,9 +62,9 @@ def discs(plot: Plot, centres: np.ndarray, radius: float, shade: str = MUTED) ->
     plot.stamps(centres, circle(radius * plot.scale[0]), stroke_width=0.7, **look)
 
 
-def rings(plot: Plot, centres: np.ndarray, r: float = 9, **look: Any) -> None:
+def rings(plot: Plot, centres: np.ndarray, r: float = 9) -> None:
     """Pick some points out."""
-    plot.stamps(centres, circle(r), fill="none", stroke=INK, **look)
+    plot.stamps(centres, circle(r), fill="none", stroke=INK)
 
 
 def arrows(plot: Plot, path: np.ndarray, shade: str = INK) -> None:
@@ -85,12 +85,11 @@ def dendrogram(
     *,
     names: Sequence[str] | None = None,
     most_tips: int = 300,
-    order: np.ndarray | None = None,
     reach: float = 0,
     **axes: Any,
 ) -> Plot:
     """A tree coloured by `labels`, in a view at least `reach` high. Inversions are dotted."""
-    tips, _, y, elbows = skeleton(tree, most_tips, order)
+    tips, _, y, elbows = skeleton(tree, most_tips)
     top = 1.1 * (max(y.max(), reach) or 1)
     alt = f"A tree of {tree.n_leaves:,} leaves, whose highest merge is at {y.max():.3g}."
     axes = {"y_name": "height"} | axes

@@ -5,7 +5,6 @@ from functools import cache
 from html import escape
 from typing import Any
 
-VOID = {"input", "br", "hr"}
 AS_TYPED = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
 
 
@@ -29,16 +28,20 @@ def joined(*pieces: Any) -> Html:
 def tag(element: str, /, *children: Any, **attributes: Any) -> Html:
     """An element. Write ``class_`` for class and ``aria_label`` for aria-label.
 
-    >>> tag("p", "a < b", tag("b", 1), class_="note", hidden=False)
-    '<p class="note">a &lt; b<b>1</b></p>'
+    An attribute that is None or False is left out, but ARIA's states spell out their truth.
+
+    >>> tag("p", "a < b", tag("b", 1), class_="note", hidden=False, aria_busy=False)
+    '<p class="note" aria-busy="false">a &lt; b<b>1</b></p>'
     """
     opening = element
     for name, value in attributes.items():
+        if isinstance(value, bool) and name.startswith("aria_"):
+            value = str(value).lower()
         if value is not None and value is not False:
             text = "" if value is True else str(value)
             is_plain = isinstance(value, int | float)
             opening += f' {_hyphenated(name)}="{text if is_plain else escape(text)}"'
-    closing = "" if element in VOID else f"{joined(*children)}</{element}>"
+    closing = "" if element == "input" else f"{joined(*children)}</{element}>"
     return Html(f"<{opening}>{closing}")
 
 

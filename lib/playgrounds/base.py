@@ -174,11 +174,11 @@ class Playground(Editor):
 
     def _tools(self) -> Html:
         tools = [
-            button("tool", words, value=tool, aria_pressed=str(tool == self.tool).lower())
+            button("tool", words, value=tool, aria_pressed=tool == self.tool)
             for tool, words in self.tools.items()
         ]
         edits = [
-            button("undo", "Undo", aria_disabled=str(not self.history).lower()),
+            button("undo", "Undo", aria_disabled=not self.history),
             button("reset", "Reset"),
             button("clear", "Clear"),
         ]

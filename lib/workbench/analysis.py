@@ -113,7 +113,7 @@ class Analysis:
         if c.method == "dbscan":
             curve = kept(k_distances, setting("min_samples"))
             suggested["eps"] = suggested_eps(curve)
-        elif c.method != "hdbscan":
+        elif c.cuts_tree:
             if c.method == "diana" and len(X) > MOST_FOR_DIANA:
                 other = "single linkage" if c.metric == GOWER else "Ward"
                 raise ValueError(f"DIANA's limit here is {MOST_FOR_DIANA:,} rows. Choose {other}.")

@@ -68,6 +68,10 @@ class Choices(NamedTuple):
         first = {"dbscan": "eps", "hdbscan": "min_cluster_size"}.get(self.method)
         return [first, "min_samples"] if first else ["k"]
 
+    @property
+    def cuts_tree(self) -> bool:
+        return self.numbers == ["k"]
+
 
 class Suggestions:
     """What a table's columns seem to be for."""

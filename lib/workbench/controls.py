@@ -1,6 +1,7 @@
 """The workbench's controls: for giving it a file, for clustering, and for keeping the result."""
 
 import math
+from functools import partial
 from typing import Any
 
 from lib.data.tables import MAX_BYTES, Table
@@ -110,9 +111,9 @@ def keeping(code: str, is_pasted: bool, note: str) -> Html:
     """With no code there is no result, and nothing to keep."""
     extras = {"picture": "Save the picture", "code": "Save the code"}
     extras |= {"cells": "Save the pasted cells"} if is_pasted else {}
-    off = {"aria_disabled": str(not code).lower()}
-    buttons = [button("save", "Download", value="labels", class_="main", **off)]
-    buttons += [button("save", words, value=what, **off) for what, words in extras.items()]
+    save = partial(button, "save")
+    buttons = [save("Download", value="labels", class_="main", aria_disabled=not code)]
+    buttons += [save(words, value=what, aria_disabled=not code) for what, words in extras.items()]
     told = "The download is your file with one more column, which holds each row's cluster."
     listing = code and tag("pre", code, tabindex=0, role="group", aria_label="The code")
     return joined(

@@ -35,7 +35,7 @@ class Display:
                 self.chosen = int(np.bincount(heirs + 1).argmax()) - 1
             if before.pinned is not None:
                 self.pinned = self.point_of(before.result.points.numbers[before.pinned])
-        places = result.structure.places if result.choices.numbers == ["k"] else None
+        places = result.structure.places if result.choices.cuts_tree else None
         self.shades = shades_of(labels, self.plane.nearby, places, worn)
 
     def labels_of(self, rows: np.ndarray) -> np.ndarray:
@@ -62,7 +62,7 @@ class Display:
         note = self.plane.note
         return joined(sheet(self.pictures.blocks), bool(note) and tag("p", note, class_="aside"))
 
-    def choose(self, label: int | None) -> None:
+    def choose(self, label: int) -> None:
         """Choosing a cluster again lets it go."""
         self.chosen = None if label == self.chosen else label
         vars(self).pop("pictures", None)
@@ -112,10 +112,8 @@ class Display:
             words = joined(
                 name, f", {'in ' * (label >= 0)}{cluster_name(label)} ({'; '.join(values)})."
             )
-            pressed = str(label == self.chosen).lower()
-            show = button(
-                "cluster", f"Show {cluster_name(label)}", value=label, aria_pressed=pressed
-            )
+            offer = f"Show {cluster_name(label)}"
+            show = button("cluster", offer, value=label, aria_pressed=label == self.chosen)
             actions = [show, leave_out(row)] * (point == self.pinned)
         finder = text_box("find", "Find a row", "", placeholder="number or name")
         return joined(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lib.frontend import charts
-from lib.frontend.colours import INK, MUTED, PALETTE, colour
+from lib.frontend.colours import INK, MUTED, PALETTE, colour, painted
 from lib.frontend.layouts import condensed_outlines, skeleton
 from lib.frontend.markup import Html, tag
 from lib.frontend.plot import WIDTH, Plot
@@ -28,9 +28,8 @@ class Pictures:
         self, result: Result, plane: Plane, shades: np.ndarray, chosen: int | None
     ) -> None:
         self.result, self.plane, labels = result, plane, result.labels
-        self.has_tree = result.choices.numbers == ["k"]
-        # Labels that the book's charts draw in these shades, and can still tell apart.
-        self.painted = np.where(labels < 0, -1, shades[labels] + len(PALETTE) * labels)
+        self.has_tree = result.choices.cuts_tree
+        self.painted = painted(labels, shades[:-1])
         self.rows = self._rows(shades[labels], chosen)
         draw = {"dbscan": self._k_distances, "hdbscan": self._condensed}
         self.structure = draw.get(result.choices.method, self._tree)()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib.data.datasets import standardise
-from lib.data.distances import SPHERE_METRICS
+from lib.data.spaces.points import SPHERE_METRICS
 from lib.data.spaces.space import Space
 from lib.frontend.maps import Projection
 from lib.frontend.plot import WIDTH, Plot
@@ -20,7 +20,7 @@ class Plane:
     """The rows as the method sees them, in two dimensions. A map may be closed in on some."""
 
     def __init__(self, points: Points, c: Choices, closer: np.ndarray | None = None) -> None:
-        X, self.points, self.title = points.X, points, "Rows"
+        X, self.title = points.X, "Rows"
         self.names = [short(name, 32) + " (scaled)" * (c.scaling != "none") for name in c.columns]
         self.is_equal, self.projection, self.note = X.shape[1] > 1, None, ""
         framed = slice(None) if closer is None else closer

@@ -1,7 +1,7 @@
-"""What each cluster is like: its size, means and categories, what sets it apart, and its rows."""
+"""The tables that describe the clusters: a line for each, and the chosen one in detail."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from lib.frontend.colours import colour
 from lib.frontend.markup import Html, button, counted, joined, tag
 from lib.validate.subsamples import Stability
 from lib.workbench.analysis import Result
-from lib.workbench.choices import GLOBE, GOWER
 from lib.workbench.tables import glimpse, paged, short
+from lib.workbench.traits import Category, Traits
 
 MOST_COLUMNS = 5  # in the table of all clusters
 FEWEST = 5  # rows in a cluster that can be called stable; a lone outlier comes back every time
@@ -38,82 +38,11 @@ def figure(value: float, spread: float) -> str:
     return f"{value:.{max(size - last, 0)}e}"
 
 
-class Category(NamedTuple):
-    column: int
-    word: str
-    own: float  # its share of a cluster
-    overall: float  # and of all rows
-    score: float  # their difference, in standard deviations
-
-
 class Profile:
     def __init__(self, result: Result, shades: np.ndarray, pages: Mapping[str, int]) -> None:
         self.result, self.shades, self.pages = result, shades, pages
-        self.values, self.columns = result.points.values, result.choices.columns
+        self.traits, self.columns = Traits(result), result.choices.columns
         self.categories = result.points.categories
-
-    def moments(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and standard deviation of each column in these rows, gaps aside."""
-        values = self.values[rows]
-        if self.result.choices.metric == GLOBE:  # the mean of 179 and -179 degrees east is 180
-            middle = np.angle(np.exp(1j * np.radians(values[:, 1])).sum(), deg=True)
-            values = np.c_[values[:, 0], middle + (values[:, 1] - middle + 180) % 360 - 180]
-        counts, above = np.sum(~np.isnan(values), axis=0), values - np.fmin.reduce(values)
-        counts = np.where(counts, counts, np.nan)
-        squares = (above - np.nansum(above, axis=0) / counts) ** 2
-        return np.nansum(values, axis=0) / counts, np.sqrt(np.nansum(squares, axis=0) / counts)
-
-    def shares(self, j: int, rows: Any = slice(None)) -> np.ndarray:
-        """Each category's share of those of these rows that have one in column j."""
-        codes = self.values[rows, j]
-        codes = codes[~np.isnan(codes)].astype(int)
-        return np.bincount(codes, minlength=len(self.categories[j])) / max(len(codes), 1)
-
-    def commonest(self, j: int, rows: np.ndarray, most: int) -> list[Category]:
-        own, overall = self.shares(j, rows), self.shares(j)
-        scores = (own - overall) / (np.sqrt(overall * (1 - overall)) + 1e-12)
-        first = [i for i in np.argsort(-own, kind="stable")[:most] if own[i]]
-        return [Category(j, self.categories[j][i], own[i], overall[i], scores[i]) for i in first]
-
-    def explained(self, j: int) -> float:
-        """The share of a column's variance that lies between the clusters.
-
-        A column of text counts as a column of ones and zeros for each of its categories.
-        """
-        has_value = ~np.isnan(self.values[:, j])
-        x, groups = self.values[has_value, j], self.result.labels[has_value] + 1
-        if not len(x) or not np.ptp(x):
-            return 0
-        sizes = np.maximum(np.bincount(groups), 1)
-        if j not in self.categories:
-            return np.sum(np.bincount(groups, x - x.mean()) ** 2 / sizes) / (len(x) * x.var())
-        pairs, counts = np.unique(x.astype(int) * len(sizes) + groups, return_counts=True)
-        chance = np.sum(self.shares(j) ** 2)
-        return (np.sum(counts**2 / sizes[pairs % len(sizes)]) / len(x) - chance) / (1 - chance)
-
-    def minus(self, values: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """Differences, which on the globe go the short way round."""
-        gaps = values - others
-        return (gaps + 180) % 360 - 180 if self.result.choices.metric == GLOBE else gaps
-
-    def typical(self, inside: np.ndarray) -> int:
-        """The member nearest to its cluster's mean, and to its commonest categories."""
-        if self.result.choices.metric == GOWER:
-            X, spans = (
-                self.values[inside],
-                np.fmax.reduce(self.values) - np.fmin.reduce(self.values),
-            )
-            gaps = np.abs(X - self.moments(inside)[0]) / np.where(spans > 0, spans, 1)
-            for j in self.categories:
-                gaps[:, j] = X[:, j] != self.shares(j, inside).argmax() if self.categories[j] else 0
-            return int(inside[np.fmin(gaps, 1).sum(axis=1).round(9).argmin()])  # a gap counts 1
-        X = self.result.points.X[inside]
-        gaps = X - X.mean(axis=0)
-        if self.result.choices.metric == GLOBE:
-            gaps = self.minus(X, self.moments(inside)[0])
-            gaps[:, 1] *= np.cos(np.radians(X[:, 0]))
-        squares = (gaps**2).sum(axis=1)
-        return int(inside[np.argmax(squares <= squares.min() * (1 + 1e-9))])
 
     def clusters(self, chosen: int | None, tested: Stability | None) -> Html:
         """A line for each cluster, with its means in the columns that tell most."""
@@ -122,28 +51,27 @@ class Profile:
         order, noise = list(range(len(sizes))), [-1] * int(labels.min() < 0)
         if len(order + noise) > LISTED:
             order, noise = noise + np.argsort(-sizes, kind="stable").tolist(), []
-        overall, spread = self.moments(slice(None))
+        overall, spread = self.traits.moments(slice(None))
         spread = np.where(spread > 0, spread, np.inf)
         telling = np.arange(len(self.columns))
         if len(telling) > MOST_COLUMNS:
-            between = np.array([*map(self.explained, telling.tolist())]).round(9)
+            between = np.array([*map(self.traits.explained, telling.tolist())]).round(9)
             telling = np.sort(np.argsort(-between, kind="stable")[:MOST_COLUMNS])
 
         def commonest(j: int, inside: np.ndarray) -> Html:
-            for top in self.commonest(j, inside, 1):
+            for top in self.traits.commonest(j, inside, 1):
                 words = tag("small", f"{_percent(top.own)} ({_percent(top.overall)})")
                 return _shaded([short(top.word, 16), " ", words], top.score)
             return _shaded("–", 0)
 
         def line(label: int) -> list[Any]:
             inside = np.flatnonzero(labels == label)
-            means, spreads = self.moments(inside)
+            means, spreads = self.traits.moments(inside)
             swatch = tag("span", class_="swatch", style=f"background:{colour(self.shades[label])}")
-            pressed = str(label == chosen).lower()
             words = cluster_name(label).capitalize()
-            scores = self.minus(means, overall) / spread
+            scores = self.traits.minus(means, overall) / spread
             return [
-                button("cluster", [swatch, words], value=label, aria_pressed=pressed),
+                button("cluster", [swatch, words], value=label, aria_pressed=label == chosen),
                 tag("td", f"{len(inside):,}", class_="amount"),
                 *([_verdict(tested.jaccard, label, len(inside))] if tested else []),
                 *(
@@ -152,7 +80,7 @@ class Profile:
                     else _shaded(figure(means[j], spreads[j]), scores[j])
                     for j in telling.tolist()
                 ),
-                glimpse([self.result.name(self.typical(inside))] * (label >= 0)),
+                glimpse([self.result.name(self.traits.typical(inside))] * (label >= 0)),
             ]
 
         header = [
@@ -174,25 +102,22 @@ class Profile:
         """One cluster against all other rows, and its members."""
         result, is_inside = self.result, self.result.labels == label
         inside = np.flatnonzero(is_inside)
-        means, spreads = self.moments(inside)
-        others, their_spreads = self.moments(slice(None) if is_inside.all() else ~is_inside)
-        spread, gaps = self.moments(slice(None))[1], self.minus(means, others)
+        means, spreads = self.traits.moments(inside)
+        others, their_spreads = self.traits.moments(slice(None) if is_inside.all() else ~is_inside)
+        spread, gaps = self.traits.moments(slice(None))[1], self.traits.minus(means, others)
         scores = gaps / np.where(spread > 0, spread, np.inf)
         order = np.argsort(-np.abs(scores).round(9), kind="stable").tolist()
         order = [j for j in order if j not in self.categories]
-        common = [found for j in self.categories for found in self.commonest(j, inside, 3)]
-        traits = [
-            (
-                abs(scores[j]),
-                f"{'higher' if scores[j] > 0 else 'lower'} {short(self.columns[j], 30)}",
-            )
-            for j in order
-        ]
+        common = [found for j in self.categories for found in self.traits.commonest(j, inside, 3)]
+        contrasts = []  # each with its size, in standard deviations
+        for j in order:
+            way = "higher" if scores[j] > 0 else "lower"
+            contrasts.append((abs(scores[j]), f"{way} {short(self.columns[j], 30)}"))
         for c in common if len(inside) < len(is_inside) else ():  # against the others, as above
             words = f"{short(self.columns[c.column], 30)} more often “{short(c.word, 24)}”"
-            traits.append((c.score / np.mean(~is_inside), words))
-        traits = sorted((t for t in traits if t[0] >= 0.5), key=lambda t: -round(t[0], 9))
-        marked = ", ".join(words for _, words in traits[:3])
+            contrasts.append((c.score / np.mean(~is_inside), words))
+        contrasts.sort(key=lambda contrast: -round(contrast[0], 9))
+        marked = ", ".join(words for size, words in contrasts[:3] if size >= 0.5)
         apart = f"What sets it apart: {marked}." if marked else "No column sets it apart."
 
         def shared(c: Category) -> list[Any]:

@@ -23,7 +23,7 @@ def paged(
     body = tag("tbody", (tag("tr", (_cell("td", c) for c in line(item))) for item in shown))
     frame = {"class_": "scroller", "tabindex": 0, "role": "group", "aria_label": name}
     turns = [
-        button("page", words, value=f"{name}:{to}", aria_disabled=str(to == page).lower())
+        button("page", words, value=f"{name}:{to}", aria_disabled=to == page)
         for words, to in {"Previous": max(page - 1, 0), "Next": min(page + 1, last)}.items()
     ]
     place = tag("span", f"{page * size + 1:,} to {page * size + len(shown):,} of {len(items):,}")
