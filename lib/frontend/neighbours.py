@@ -1,6 +1,7 @@
-"""Which clusters a reader sees next to each other."""
+"""Which clusters a reader sees next to each other, and colours that tell them apart."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 
 import numpy as np
@@ -8,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from lib.data.globe import unit_vectors
 from lib.data.spaces.points import Points
-from lib.frontend.colours import COLOURS, PALETTE
+from lib.frontend.colours import CLEAREST_FIRST, COLOURS
 
-NEAREST = 3 * len(PALETTE)  # clusters beyond so many others may as well share a colour
+NEAREST = 3 * COLOURS  # clusters beyond so many others may as well share a colour
 MOST_MEASURED = 2_000  # more points are thinned to about this many
 LOOKALIKES = [(0, 4), (0, 6), (1, 5), (1, 8), (5, 8)]  # the blues; orange, vermilion and olive
 
@@ -36,10 +37,28 @@ def nearness(
         in_order = labels[np.asarray(order)]
         in_order = in_order[in_order >= 0]
         yield from _in_a_row(in_order[np.diff(in_order, prepend=-1) != 0].tolist())
-    if count <= len(PALETTE):  # there are colours enough, so even distant clusters should differ
+    if count <= COLOURS:  # there are colours enough, so even distant clusters should differ
         yield from ((a, b, 1 / 2) for a in range(count) for b in range(a))
     elif picture is None and order is None:
         yield from _in_a_row(list(range(count)))
+
+
+def rivals_of(count: int, pairs: Iterable[tuple[int, int, float]]) -> list[dict[int, float]]:
+    """For each of so many clusters, its neighbours, each with the greatest nearness of the pair."""
+    rivals: list[dict[int, float]] = [{} for _ in range(count)]
+    for a, b, near in pairs:
+        rivals[a][b] = rivals[b][a] = max(near, rivals[a].get(b, 0))
+    return rivals
+
+
+def fill_shades(shades: np.ndarray, rivals: list[dict[int, float]], turns: Iterable[int]) -> None:
+    """In turn, give each cluster whose shade is -1 the colour that clashes least."""
+    uses = Counter(shades.tolist())
+    for cluster in turns:
+        if shades[cluster] < 0:
+            clash = clashes(rivals[cluster], shades)
+            shades[cluster] = shade = min(CLEAREST_FIRST, key=lambda s: (clash[s], uses[s]))
+            uses[shade] += 1
 
 
 def clashes(rivals: dict[int, float], shades: np.ndarray) -> np.ndarray:
@@ -54,7 +73,7 @@ def clashes(rivals: dict[int, float], shades: np.ndarray) -> np.ndarray:
 
 
 def _in_a_row(clusters: list[int]) -> Iterator[tuple[int, int, float]]:
-    for steps in range(1, len(PALETTE)):
+    for steps in range(1, COLOURS):
         yield from ((a, b, 1 / steps) for a, b in zip(clusters, clusters[steps:]) if a != b)
 
 

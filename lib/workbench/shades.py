@@ -1,11 +1,9 @@
 """Colours that stay with their clusters while a slider moves, and differ between neighbours."""
 
-from collections import Counter
-
 import numpy as np
 
-from lib.frontend.colours import CLEAREST_FIRST, COLOURS
-from lib.frontend.neighbours import clashes, nearness
+from lib.frontend.colours import COLOURS
+from lib.frontend.neighbours import fill_shades, nearness, rivals_of
 
 MOST_COMPARED = 60  # clusters; the rest are specks
 SAMPLE = 400  # rows, which are enough to tell which clusters are neighbours
@@ -30,10 +28,8 @@ def shades_of(
     groups = np.split(by_rank[len(labels) - counts.sum() :], counts.cumsum()[:-1])
     each = SAMPLE // max(len(largest), 3)
     few = np.concatenate([rows[:: len(rows) // each + 1] for rows in groups])
-    rivals: list[dict[int, float]] = [{} for _ in largest]
     order = None if places is None else np.argsort(places[few])
-    for a, b, near in nearness(ranked[few], picture[few], order):
-        rivals[a][b] = rivals[b][a] = max(near, rivals[a].get(b, 0))
+    rivals = rivals_of(len(largest), nearness(ranked[few], picture[few], order))
 
     chosen = np.full(len(largest), -1)
     if before and len(largest):
@@ -46,10 +42,6 @@ def shades_of(
                 chosen[b] == shade for b, near in rivals[cluster].items() if near >= 1 / 2
             ):
                 chosen[cluster], unclaimed[parent] = shade, -1
-    uses = Counter(chosen.tolist())
-    for cluster in np.flatnonzero(chosen < 0).tolist():
-        clash = clashes(rivals[cluster], chosen)
-        chosen[cluster] = shade = min(CLEAREST_FIRST, key=lambda s: (clash[s], uses[s]))
-        uses[shade] += 1
+    fill_shades(chosen, rivals, range(len(chosen)))
     shades[largest] = chosen
     return shades
