@@ -17,10 +17,12 @@ key      handle, key, shift         a key is pressed in an element that lists it
 =======  =========================  ==========================================================
 
 x and y are in the units of the data, and so is ``near``, the width and height of a fingertip.
+A new view sends "open", and the site sends "follow" with a ``link`` that holds the app's state.
 files.js adds the events that carry a file.
 
 Besides the parts, a reply holds the app's `requests`: ``focus``, a selector; ``next``, an event to
-be sent once the reply is painted; ``progress``, words and a share; and ``download``, a file.
+be sent once the reply is painted; ``progress``, words and a share; ``address``, the query of a
+link to the present state; and for files.js, ``download``, ``received`` and ``memo``.
 """
 
 from collections.abc import Sequence

@@ -1,6 +1,7 @@
 """Playgrounds: the reader moves the points, and `lib` clusters them again as they move.
 
-base.py has all that they share. Each of the other files says what one playground draws.
+Start with base.py, which they all share. It builds on board.py, editing.py and challenge.py.
+Each file in `HOMES` says what one playground draws, and formula.py reads a typed linkage rule.
 """
 
 from pkgutil import resolve_name

@@ -38,6 +38,7 @@ def dbcv(
     Returns
     -------
     float
+        The mean over the rows of their clusters' scores.
 
     Examples
     --------

@@ -1,4 +1,4 @@
-"""What the measures share: checking labels, and taking part of a table."""
+"""The measures' inputs: checking labels, telling points from distances, and taking some rows."""
 
 from typing import Any
 

@@ -2,7 +2,8 @@
 
 `source` reads the file, `choices` says what may be set, `analysis` clusters (as a `job`, if that is
 slow), and `script` writes the code. A `session` keeps those in step, and `app` passes the reader's
-events to it. `page` puts together what is shown, from the other files.
+events to it. `page` puts together what is shown: the `reading` of the file, the `controls`, the
+`display` with its `pictures`, and the `profile` of the clusters.
 """
 
 from pathlib import Path
