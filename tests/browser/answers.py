@@ -1,13 +1,16 @@
-"""Text to type into the exercises of a built page, for the tests and the benchmark of checks."""
+"""Answering the exercises of a built page, for the tests and the benchmark of checks."""
 
 import ast
 import json
 import runpy
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from lib.course.comparing import plain, shown
 from lib.course.exercises import declared_by
 from lib.course.notebooks import imports
+from tests.browser.driver import wait_until
 
 ATTEMPTS = Path(__file__).parents[1] / "course" / "attempts"
 # Types an answer, presses Check, and times the wait for the verdict.
@@ -21,6 +24,16 @@ CHECK = """async (form, text) => {
   });
   return [reply.textContent, performance.now() - start];
 }"""
+
+
+def check(section, text):
+    """Answer as a reader does, and give the reply."""
+    section.get_by_role("textbox").fill(text)
+    section.get_by_role("button", name="Check").click()
+    status = section.get_by_role("status")
+    wait_until(status, "status => status.querySelector('b')")
+    expect(status.locator("b")).to_be_visible()
+    return status.text_content()
 
 
 def exercises_on(page):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser import driver
 
 expect.set_options(timeout=30_000)
+# Few pages here live long enough to repay V8's best compilers, which take a third of the time.
+QUICK_COMPILERS = "--js-flags=--no-turbofan --no-wasm-tier-up --no-wasm-dynamic-tiering"
 
 
 def lacking(message):
@@ -17,7 +19,7 @@ def lacking(message):
 def browser():
     if not driver.find_chromium():
         lacking("No Chromium found. Install it, or set CHROMIUM to a Chrome's path.")
-    with driver.chromium() as instance:
+    with driver.chromium(QUICK_COMPILERS) as instance:
         yield instance
 
 
@@ -28,22 +30,32 @@ def site():
 
 
 @pytest.fixture
-def open_page(browser, site):
-    """open_page("03", **Playwright's context options) opens a built page from file://."""
+def new_page(browser):
+    """new_page(home, **Playwright's context options) is a page whose problems fail the test."""
     pages = []
 
+    def new_page(home, **options):
+        pages.append(driver.watched_page(browser, home, **options))
+        return pages[-1]
+
+    yield new_page
+    for page in pages:
+        page.close()
+    assert [problem for page in pages for problem in page.problems] == []
+
+
+@pytest.fixture
+def open_page(new_page, site):
+    """open_page("03", **options) opens a built page from file://."""
+
     def open_page(name, query="", **options):
-        page = driver.watched_page(browser, site.as_uri(), **options)
-        pages.append(page)
+        page = new_page(site.as_uri(), **options)
         page.goto(driver.built(name).as_uri() + query)
         if options.get("java_script_enabled", True):
             driver.wait_until_ready(page)
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
-    assert [problem for page in pages for problem in page.problems] == []
+    return open_page
 
 
 @pytest.fixture(scope="module")
@@ -55,25 +67,23 @@ def server(site):
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit(new_page, server):
     """Like `open_page`, but from a server and under a sub-path, where Python can start."""
-    pages = []
 
-    def visit(name, query="", typeset=True, **options):
-        page = driver.watched_page(browser, server.home, **options)
-        pages.append(page)
-        if not typeset:  # which takes a second or more, and has tests of its own
-            page.route(
-                "**/mathjax/*.js*", lambda route: route.fulfill(content_type="text/javascript")
-            )
-        page.goto(server.home + driver.built(name).relative_to(driver.SITE).as_posix() + query)
-        driver.wait_until_ready(page)
-        return page
+    def visit(name, query="", **options):
+        address = driver.address(server.home, driver.built(name))
+        return driver.load(new_page(server.home, **options), address + query)
 
-    yield visit
-    for page in pages:
-        page.close()
-    assert [problem for page in pages for problem in page.problems] == []
+    return visit
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """A module's `shared_tab`, which spares a test of every page a new window and cold scripts."""
+    yield shared_tab
+    problems, shared_tab.problems = shared_tab.problems, []
+    shared_tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    assert problems == []
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,8 @@
-"""Chromium and JupyterLab under remote control, for the tests and the slider benchmark."""
+"""Chromium and JupyterLab under remote control, for the tests and the benchmarks."""
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -23,6 +24,7 @@ NOTEBOOKS = [*sorted(ROOT.glob("chapters/*.ipynb")), *CHAPTERS]
 NOTEBOOKS += sorted(ROOT.glob("chapters/appendices/*.ipynb"))
 PAGES = NOTEBOOKS + sorted(ROOT.glob("chapters/appendices/*.md"))
 
+DESK = {"viewport": {"width": 1300, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
 
 LAB_SETTINGS = {
@@ -37,9 +39,9 @@ def find_chromium():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
         yield browser
         browser.close()
 
@@ -51,6 +53,11 @@ def source_of(name):
 
 def built(name):
     return SITE / source_of(name).relative_to(ROOT).with_suffix(".html")
+
+
+def address(home, path):
+    """Where a built file is on the site at `home`."""
+    return home + path.relative_to(SITE).as_posix()
 
 
 class UnderSubPath(SimpleHTTPRequestHandler):
@@ -80,22 +87,35 @@ def served(folder, handler=UnderSubPath):
 
 def watched_page(browser, home, **options):
     """A page that blocks requests outside `home` and lists all trouble in `page.problems`."""
-    page = browser.new_page(**{"viewport": {"width": 1300, "height": 900}} | options)
+    page = browser.new_page(**DESK | options)
     page.problems = []
 
     def block(route):
         page.problems.append(f"outside request: {route.request.url}")
         route.abort()
 
-    page.route(lambda url: not url.startswith((home, "blob:", "data:")), block)
+    # Playwright matches a pattern itself, but would ask a function here about every request.
+    page.route(re.compile(f"^(?!{re.escape(home)}|blob:|data:)"), block)
     page.on("pageerror", lambda error: page.problems.append(f"script error: {error}"))
     page.on("console", lambda line: line.type == "error" and page.problems.append(line.text))
     return page
 
 
+def wait_until(locator, condition):
+    """Wait for a script's condition on an element. `expect` would look only once a second."""
+    element = locator.element_handle(timeout=120_000)
+    locator.page.wait_for_function(condition, arg=element, polling=20, timeout=120_000)
+
+
 def wait_until_ready(page):
     page.evaluate("window.MathJax?.startup?.promise")
     page.wait_for_function("!document.querySelector('.explorer:not([data-ready])')")
+
+
+def load(page, address):
+    page.goto(address)
+    wait_until_ready(page)
+    return page
 
 
 class Lab:

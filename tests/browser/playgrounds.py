@@ -3,7 +3,8 @@
 import re
 
 import numpy as np
-from playwright.sync_api import expect
+
+from tests.browser.driver import wait_until
 
 PAGES = {
     "line": "03",
@@ -19,7 +20,7 @@ PAGES = {
 
 def settled(root):
     """Wait until Python has answered everything that has been done so far."""
-    expect(root).to_have_attribute("data-state", "idle", timeout=120_000)
+    wait_until(root, "root => root.dataset.state === 'idle'")
 
 
 def centre(element):

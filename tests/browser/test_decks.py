@@ -53,30 +53,27 @@ def deck_of(name):
 
 def load(page, address):
     page.goto(address)
-    page.wait_for_selector(".deck[data-ready]", state="attached")
-    return page
+    driver.wait_until(page.locator(".deck"), "deck => 'ready' in deck.dataset")
 
 
 @pytest.fixture(scope="module")
-def screen(browser, site):
-    """One page for all the decks, in the dark theme, with nothing but the disk to load from."""
+def shared_tab(browser, site):
+    """In the dark theme, with nothing but the disk to load from."""
     with driver.watched_page(browser, site.as_uri(), color_scheme="dark", **SCREEN) as page:
         yield page
 
 
 @pytest.fixture
-def present(screen):
+def present(tab):
     """present("05", selector) opens a deck, at the first slide that holds such an element."""
 
     def present(name, selector="h1"):
-        load(screen, deck_of(name).as_uri())
-        if screen.locator(".lacking").is_visible():
+        load(tab, deck_of(name).as_uri())
+        if tab.locator(".lacking").is_visible():
             lacking("The book was built without reveal.js. Install Node.js.")
-        return screen, go_to(screen, selector)
+        return tab, go_to(tab, selector)
 
-    yield present
-    problems, screen.problems = screen.problems, []
-    assert problems == []
+    return present
 
 
 def go_to(page, selector):
@@ -180,7 +177,7 @@ def test_a_deck_prints_a_slide_a_page_with_everything_shown(present):
 
 def test_a_playground_runs_on_its_slide_and_the_slide_links_to_its_section(browser, server):
     with driver.watched_page(browser, server.home, **SCREEN) as page:
-        load(page, server.home + deck_of("03").relative_to(driver.SITE).as_posix())
+        load(page, driver.address(server.home, deck_of("03")))
         slide, start = go_to(page, ".playground"), place(page)
         point = slide.locator(".point[tabindex='0']")
         label = point.get_attribute("aria-label")

@@ -1,23 +1,15 @@
 """Exercises answered on the built pages, with Python running in the browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lib.book.forms import described
 from lib.course.notebooks import declarations, read
 from tests.browser import answers, driver
-from tests.browser.test_pages import SERIOUS
+from tests.browser.accessibility import serious_violations
+from tests.browser.answers import check
 
 SOLUTION = "def k_by_ratio(h):\n    return len(h) - np.argmax(np.divide(h[1:], h[:-1]))\n"
-
-
-def check(section, text):
-    """Answer as a reader does, and give the reply."""
-    section.get_by_role("textbox").fill(text)
-    section.get_by_role("button", name="Check").click()
-    expect(section.get_by_role("status").locator("b")).to_be_visible()
-    return section.get_by_role("status").text_content()
 
 
 def open_editor(page):
@@ -31,9 +23,18 @@ def code_in(section):
     return "\n".join(section.locator(".cm-line").all_text_contents())
 
 
+@pytest.fixture(scope="module")
+def shared_tab(browser, server):
+    with driver.watched_page(browser, server.home) as page:
+        # Typesetting takes half of a page's loading, and has tests of its own.
+        page.route("**/mathjax/*.js*", lambda route: route.fulfill(content_type="text/javascript"))
+        yield page
+
+
 @pytest.mark.parametrize("chapter", driver.CHAPTERS, ids=lambda path: path.stem)
-def test_every_exercise_takes_its_solution_and_names_a_mistake(visit, chapter):
-    found = answers.exercises_on(visit(chapter.name, typeset=False))
+def test_every_exercise_takes_its_solution_and_names_a_mistake(tab, server, chapter):
+    driver.load(tab, driver.address(server.home, driver.built(chapter.name)))
+    found = answers.exercises_on(tab)
     assert [form["name"] for _, form in found] == list(declarations(read(chapter)))
     for section, form in found:
         why, mistake = answers.declared_mistake(form)
@@ -44,17 +45,24 @@ def test_every_exercise_takes_its_solution_and_names_a_mistake(visit, chapter):
         expect(section.locator(".solved")).to_be_visible()
 
 
-def test_other_attempts_get_the_same_verdicts_as_in_cpython(visit):
-    page, judged = visit("glossary", typeset=False), 0
+@pytest.fixture
+def optimised_page(browser, server):
+    """A page with all of V8's compilers, as a reader has. Long work in Python repays them."""
+    with browser.browser_type.launch(executable_path=driver.find_chromium()) as ordinary:
+        page = driver.watched_page(ordinary, server.home)
+        yield driver.load(page, driver.address(server.home, driver.built("bibliography")))
+    assert page.problems == []
+
+
+def test_other_attempts_get_the_same_verdicts_as_in_cpython(optimised_page):
+    page, judged = optimised_page, 0
     page.evaluate("window.python = new Python({ megabytes: 256 })")
     for chapter in driver.CHAPTERS:
         for form in described(read(chapter)).values():
             for label, status, text in answers.attempts(chapter, form):
                 reply = page.evaluate("x => python.call('lib.course.page:reply', x)", [form, text])
-                if (
-                    "NameError" in reply["message"] and form["is_code"]
-                ):  # it needs SciPy or the like
-                    continue
+                if "NameError" in reply["message"] and form["is_code"]:
+                    continue  # it needs SciPy or the like
                 due = {status, "not understood"} if status == "wrong" else {status}
                 assert reply["status"] in due, (form["name"], label, reply)
                 assert "Likely mistake" not in reply["message"], (form["name"], label, reply)
@@ -162,12 +170,7 @@ def test_a_phone_shows_editor_and_replies_to_everyone_in_both_themes(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     for theme in "light", "dark":
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        found = (
-            Axe()
-            .run(page, context=".answer, article .work", options={"preload": False})
-            .response["violations"]
-        )
-        assert [violation for violation in found if violation["impact"] in SERIOUS] == []
+        assert serious_violations(page, ".answer, article .work") == []
 
 
 def test_without_javascript_the_starter_and_the_sample_are_shown(open_page):

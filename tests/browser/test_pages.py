@@ -1,8 +1,8 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driver import CHAPTERS, PAGES, PHONE, built
+from tests.browser.accessibility import serious_violations
+from tests.browser.driver import CHAPTERS, DESK, PAGES, PHONE, built, load, watched_page
 
 SHOWN = """async (explorer) => {
   const image = explorer.querySelector("img");
@@ -25,15 +25,21 @@ BOX_THE_MATHS = """() => {
   });
 }"""
 # Most of the other elements are words of code. The classes on and around one settle its colours, so
-# axe is shown the first of each kind.
-HIDE_REPEATED_TOKENS = """() => {
+# axe is shown the first of each kind. A run of the others becomes one hidden element.
+HIDE_REPEATED_TOKENS = r"""() => {
   const kind = (e) => (e ? `${e.tagName}.${e.className} ${kind(e.parentElement)}` : "");
   const seen = new Set();
+  let run;
   for (const token of document.querySelectorAll("article pre span:not(:has(*))")) {
     // Axe may pass over a lone sign, so that stands only for its equals.
-    const key = kind(token) + (/\\w\\w/.test(token.textContent) ? "" : token.textContent);
-    if (seen.has(key)) token.style.visibility = "hidden";
-    seen.add(key);
+    const key = kind(token) + (/\w\w/.test(token.textContent) ? "" : token.textContent);
+    const gap = token.previousSibling?.data?.trim() === "" ? token.previousSibling : null;
+    if (!seen.has(key)) seen.add(key);
+    else if ((gap ?? token).previousSibling === run) {
+      run.textContent += (gap?.data ?? "") + token.textContent;
+      gap?.remove();
+      token.remove();
+    } else (run = token).style.visibility = "hidden";
   }
 }"""
 CUT_OFF_MATHS = """() => [...document.querySelectorAll("article mjx-math")]
@@ -51,7 +57,6 @@ MISFITS = """() => [...document.querySelectorAll(".explorer")].filter((explorer)
   return explorer.offsetHeight > room || Math.min(...widths) < 0.45 * parseInt(picture.style.width);
 }).map((explorer) => explorer.id)"""
 NEXT_PAINT = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-SERIOUS = {"serious", "critical"}
 # The other rules read the markup, which is the same in every theme and at every width.
 RULES_OF_APPEARANCE = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
@@ -67,21 +72,17 @@ def pictures_along(explorer, control):
     return seen
 
 
-def serious_violations(page, include="article.bd-article", **options):
-    options |= {"resultTypes": ["violations"], "preload": False}  # file:// allows no preloading
-    found = Axe().run(page, context=include, options=options).response["violations"]
-    return [
-        (violation["id"], node["html"][:120], node["failureSummary"])
-        for violation in found
-        if violation["impact"] in SERIOUS
-        for node in violation["nodes"][:3]
-    ]
+@pytest.fixture(scope="module")
+def shared_tab(browser, site):
+    with watched_page(browser, site.as_uri()) as page:
+        yield page
 
 
 @pytest.mark.parametrize("source", PAGES, ids=lambda path: path.stem)
-def test_page_works_offline_for_everyone(open_page, source):
+def test_page_works_offline_for_everyone(tab, source):
     assert built(source.name).stat().st_size <= 1_000_000
-    page = open_page(source.name)
+    tab.set_viewport_size(DESK["viewport"])
+    page = load(tab, built(source.name).as_uri())
 
     assert page.locator("mjx-merror, mjx-mtext[style*='red']").count() == 0
     assert page.evaluate(LOOSE_MATHS) == []

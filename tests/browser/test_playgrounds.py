@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from lib.course import same_clusters
 from lib.playgrounds import HOMES, opened
 from tests.browser import driver
+from tests.browser.accessibility import serious_violations
 from tests.browser.playgrounds import PAGES, centre, on_screen, settled, shown
-from tests.browser.test_pages import serious_violations
 
 
 def drag(page, start, end):
@@ -86,7 +86,7 @@ def test_by_touch_on_a_dark_phone(visit):
     page.wait_for_function(f"scrollY > {top}")
     assert len(shown(root)[0]) == 18
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert serious_violations(page, include=".playground") == []
+    assert serious_violations(page, ".playground") == []
 
 
 def test_by_keyboard_and_then_by_link(visit):

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from lib.problems.app import Practice
 from lib.problems.kinds import KINDS
 from tests.browser import driver
+from tests.browser.accessibility import serious_violations
 from tests.browser.playgrounds import settled
-from tests.browser.test_pages import serious_violations
 
 
 def test_the_pages_problems_are_cpythons_and_can_be_solved_on_a_phone(visit):
@@ -32,7 +32,7 @@ def test_the_pages_problems_are_cpythons_and_can_be_solved_on_a_phone(visit):
         box.fill(part.answer())
     root.get_by_role("button", name="Check").tap()
     expect(root.locator(".score")).to_have_text("3 of 3 parts right.")
-    assert serious_violations(page, include="#practice") == []
+    assert serious_violations(page, "#practice") == []
 
     # A chapter's section works by keyboard, and a reload keeps its new numbers.
     ward = page.locator("#practice-5")

@@ -4,11 +4,11 @@ import json
 import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser import driver
-from tests.browser.test_exercises import check
+from tests.browser.accessibility import violations
+from tests.browser.answers import check
 
 LABELS, RATIO = "06-dendrograms/six_labels", "06-dendrograms/k_by_ratio"
 PAGE = "chapters/2-hierarchies/06-dendrograms.html"
@@ -142,9 +142,4 @@ def test_a_phones_drawer_shows_progress(visit):
     expect(drawer.get_by_role("link", name="(3 of 3 exercises solved)")).to_contain_text("✓ 3/3")
     drawer.get_by_text("Your work: 3 of").tap()
     expect(drawer.get_by_role("button", name="Save to a file")).to_be_in_viewport()
-    assert (
-        Axe()
-        .run(page, context="dialog .work, .tally", options={"preload": False})
-        .response["violations"]
-        == []
-    )
+    assert violations(page, "dialog .work, .tally") == []

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.book.test_publishing import build
 from tests.browser import driver
-from tests.browser.test_exercises import check
+from tests.browser.answers import check
 
 ANSWER = "0 1 2 1 1 0"
 
@@ -59,7 +59,7 @@ class Faulty(driver.UnderSubPath):
 def test_a_download_that_is_cut_off_says_so_and_can_be_tried_again(browser, site):
     with driver.served(site, Faulty) as server, driver.watched_page(browser, server.home) as page:
         server.fault, server.released = ("refused", "editor.js"), threading.Event()
-        page.goto(server.home + driver.built("06").relative_to(site).as_posix())
+        page.goto(driver.address(server.home, driver.built("06")))
         section = page.locator(".exercise").first
         status, button = section.get_by_role("status"), section.get_by_role("button", name="Check")
         for server.fault in [

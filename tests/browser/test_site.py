@@ -1,7 +1,4 @@
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import nbformat
 import pytest
@@ -13,28 +10,18 @@ from lib.course.handout import LINK_INTO_BOOK
 from tests.browser import driver
 
 
-@pytest.fixture
-def sub_path(site):
-    """The site's address when it is served from a folder below the server's root."""
-    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        server.shutdown()
-
-
-def test_the_site_works_under_a_sub_path(browser, sub_path):
-    page = driver.watched_page(browser, sub_path)
-    page.goto(sub_path)
-    expect(page.locator(".explorer .picture")).to_be_in_viewport(ratio=1, timeout=30_000)
-    page.locator(".picture").get_by_role("link", name="5. Ward").press("Enter")
-    page.wait_for_url("**/05-ward.html")
-    driver.wait_until_ready(page)
-    assert page.locator("mjx-container").count() > 50
-    page.goto(f"{sub_path}search.html?q=witness")
-    expect(page.locator("#search-results")).to_contain_text("Density reachability", timeout=30_000)
-    assert page.problems == []
-    page.close()
+def test_the_site_works_under_a_sub_path(new_page, site):
+    with driver.served(site) as server:
+        page = new_page(server.home)
+        page.goto(server.home)
+        expect(page.locator(".explorer .picture")).to_be_in_viewport(ratio=1)
+        page.locator(".picture").get_by_role("link", name="5. Ward").press("Enter")
+        page.wait_for_url("**/05-ward.html")
+        driver.wait_until_ready(page)
+        assert page.locator("mjx-container").count() > 50
+        page.goto(f"{server.home}search.html?q=witness")
+        expect(page.locator("#search-results")).to_contain_text("Density reachability")
+        page.close()  # while there is still a server to answer it
 
 
 @pytest.mark.parametrize("source", driver.PAGES, ids=lambda path: path.stem)

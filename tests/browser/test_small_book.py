@@ -48,8 +48,7 @@ def address(tmp_path_factory):
 @pytest.mark.parametrize(("width", "lines"), [(1300, [1, 2]), (390, [2, 4])])
 def test_formulas_wrap_only_when_they_must(browser, address, width, lines):
     with driver.watched_page(browser, "file:", viewport={"width": width, "height": 750}) as page:
-        page.goto(address)
-        driver.wait_until_ready(page)
+        driver.load(page, address)
         assert page.locator("div.math").evaluate_all(LINES) == lines
         assert page.evaluate(CUT_OFF_MATHS) == []
 

@@ -19,9 +19,9 @@ from sklearn.metrics import adjusted_rand_score
 from lib.data import datasets
 from lib.data.distances import distance_matrix
 from lib.data.tables import MAX_BYTES
+from tests.browser.accessibility import serious_violations
 from tests.browser.driver import PHONE
 from tests.browser.playgrounds import centre, on_screen, settled
-from tests.browser.test_pages import serious_violations
 
 WORKBOOK = Path(__file__).with_name("saved-by-libreoffice.xlsx")  # holds SURVEY, after a summary
 NAMES = ["Zoë", "+SUM", "<img src=x onerror=alert(1)>", "$x^2$ \\(y\\)", "NA", "Secretname"]
