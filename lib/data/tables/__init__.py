@@ -1,8 +1,8 @@
 """The reader of your own file.
 
-`text` and `workbooks` give a `Sheet` of cells, `rows` finds its data, and `columns` its numbers,
-which `lines` reads a column at a time. `Table` joins these steps, and `saving` and `xlsx` write the
-labels back.
+A `Sheet` of cells comes from `workbooks`, or from `text` by `splitting`. It holds them as bytes, in
+`cells`. Then `rows` finds its data, `columns` its numbers and `totals` its sums, and `body` joins
+these three. `Table` is what the user holds, and `saving` and `xlsx` write the labels back.
 """
 
 from lib.data.tables.columns import AmbiguousDecimal, Column

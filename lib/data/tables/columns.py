@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache, partial
-from itertools import filterfalse, islice
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 from statistics import mode
 
 import numpy as np
 
-from lib.data.tables.lines import Lines
-from lib.data.tables.sheets import as_text
+from lib.data.tables.cells import END, Cells
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "?", ":"}
 MISSING |= {"-", "--", "–", "—", ".", "..", "...", "…"}
@@ -22,9 +21,10 @@ DIGITS = r"""[-+−]? ( (\d+ | [1-9]\d{0,2} ([G '’]\d{3})+ | [1-9]\d? ([G]\d\d
 NUMBER = {m: re.compile(DIGITS.replace("M", m).replace("G", g), re.X) for m, g in (".,", ",.")}
 PLAIN = {m: str.maketrans(m + "−", ".-", g + " '’") for m, g in (".,", ",.")}
 BARE = "0123456789+-e"  # with a decimal mark, what NumPy can read
-EITHER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # the usual number that fits both marks
+# A cell with a point or a comma, unless it is the usual number that fits both marks, such as 1,234.
+TELLING = re.compile(rb"\xff(?!-?[1-9]\d{0,2}[.,]\d{3}\xff)([^.,\xff]*+[.,][^\xff]*)")
 WORD = re.compile("[a-z]{3}")  # which no number has, nor its sign
-CODE = re.compile(r"\n(0\d\d+|\d{16,}|\+\d{7,}|\d+E\d+)\n")  # such as 007, which 7 would spoil
+CODE = re.compile(r"0\d\d+|\d{16,}|\+\d{7,}|\d+E\d+")  # such as 007, which 7 would spoil
 
 
 class AmbiguousDecimal(ValueError):
@@ -62,17 +62,17 @@ def read_number(mark: str, text: str) -> tuple[str, float]:
     return sign, float(digits.translate(PLAIN[mark])) if NUMBER[mark].fullmatch(digits) else np.nan
 
 
-def read_numbers(lines: Lines, mark: str) -> np.ndarray:
+def read_numbers(cells: Cells, mark: str) -> np.ndarray:
     """The cells' values, with NaN for what is no number or has a sign other than the usual one."""
-    is_bare = lines.bare(BARE + "E" + mark)
+    is_bare, values = cells.bare(BARE + "E" + mark), np.empty(len(cells))
     try:
-        values = lines.floats(is_bare)
+        if is_bare.all():
+            return cells.floats()
+        values[is_bare] = cells.take(np.flatnonzero(is_bare)).floats()
     except ValueError:  # some are bare but no numbers, such as dates
-        values, is_bare = np.empty(len(is_bare)), np.zeros_like(is_bare)
-    if is_bare.all():
-        return values
+        is_bare[:] = False
     signs, read = np.full(len(values), "", object), lru_cache(2**12)(partial(read_number, mark))
-    found = np.fromiter(map(read, lines.texts[~is_bare]), "O,f8")
+    found = np.fromiter(map(read, cells.take(np.flatnonzero(~is_bare))), "O,f8")
     signs[~is_bare], values[~is_bare] = found["f0"], found["f1"]
     usual = mode(signs[abs(values) > 0].tolist() or [""])
     is_allowed = (signs == usual) | ((signs == "") & (usual != "%"))  # 5 among 8% may mean 500%
@@ -86,35 +86,37 @@ class Column:
         self,
         name: str,
         place: int,
-        cells: np.ndarray,
+        cells: Cells,
+        stored_numbers: np.ndarray,
         kind: str | None,
         missing: Collection[str],
-        are_strings: bool,
     ) -> None:
         self.name, self.place, self.kind = name, place, kind or "text"
-        self.texts = self.values = cells  # tidied below, in place
+        self.cells, self.numbers, self._missing = cells, stored_numbers, missing
         self.strays: dict[int, str] = {}  # by their row in the file
         self.doubts: list[str] = []
-        if are_strings:  # bare digits are tidy as they are, and are no word for a gap
-            self.numbers, self.written = np.broadcast_to(np.nan, len(cells)), Lines(cells)
-            others = np.flatnonzero(~self.written.bare(BARE + ".,", unlike=missing))
-        else:
-            stored = (cell if type(cell) in (int, float) else np.nan for cell in cells)
-            self.numbers, others = np.fromiter(stored, float), np.arange(len(cells))
-        self.texts[others] = list(map(as_text, cells[others].tolist()))
-        if kind == "number" and {*map(str.lower, self.texts)} <= {*TRUTHS, *missing}:
-            self.numbers = np.array([TRUTHS.get(text.lower(), np.nan) for text in self.texts])
-        sample = self._to_read(np.arange(0, len(cells), len(cells) // 30 + 1), missing)
-        self.is_numeric = kind == "number" if kind else any(not t or is_number(t) for t in sample)
-        if self.is_numeric and len(others):
-            written = self.texts.copy()
-            written[others] = self._to_read(others, missing)
-            self.written = Lines(written)
+        if kind == "number" and all(t in TRUTHS or t in missing for t in map(str.lower, cells)):
+            self.numbers = np.array([TRUTHS.get(text.lower(), np.nan) for text in cells])
+        self.is_numeric = kind == "number" if kind else any(map(is_number, self._sample()))
+        self._written = cells
+        if self.is_numeric:  # bare digits are tidy as they are, and are no word for a gap
+            is_ready = cells.bare(BARE + ".,", unlike=missing) & ~np.isfinite(self.numbers)
+            if len(others := np.flatnonzero(~is_ready)):
+                self._written = cells.replaced(others, self._to_read(others))
         if self.is_numeric and not kind:
-            self.is_numeric = not _are_codes(str(self.written))
+            self.is_numeric = not self._are_codes()
         # Its decimal mark is the one that most of its first telling numbers need, if any tell.
-        marks = map(marks_of, filterfalse(EITHER.fullmatch, (text for _, text in self._marked())))
+        found = TELLING.finditer(END + self._written.joined) if self._has_marks() else ()
+        marks = (marks_of(cell[1].decode(errors="replace")) for cell in found)
         self.mark = mode(list(islice((mark for mark in marks if len(mark) == 1), 25)) or [""])
+
+    @cached_property
+    def texts(self) -> np.ndarray:
+        return np.fromiter(self.cells, object, len(self.cells))
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.numbers if self.kind == "number" else self.texts
 
     def borrow_mark(self, told: set[str], separator: str, rows: list[int]) -> str:
         """A number such as 1,234 fits either decimal mark, so it goes by the other columns'."""
@@ -134,35 +136,54 @@ class Column:
 
     def read(self, mark: str, rows: list[int], codes: np.ndarray) -> None:
         """Find the `numbers`, with NaN for gaps and strays. They are its values if none strays."""
-        numbers = np.where(np.isnan(self.numbers), read_numbers(self.written, mark), self.numbers)
+        numbers = np.where(np.isnan(self.numbers), read_numbers(self._written, mark), self.numbers)
         is_read = np.isfinite(numbers)
-        unread, written = np.flatnonzero(~is_read), self.written.texts
-        strays = unread[written[unread] != ""]
-        self.numbers = np.where(is_read & ~np.isin(numbers, codes), numbers, np.nan)
-        self.is_numeric = self.kind == "number" or is_read.sum() >= max(len(strays), 1)
-        self.strays = {rows[i]: written[i] for i in strays} if self.is_numeric else {}
-        if self.kind == "number" or (self.is_numeric and not self.strays):
-            self.kind, self.values = "number", self.numbers
-        del self.written  # a second copy of the column
+        strays = np.flatnonzero(~is_read & (self._written.sizes > 0))
+        numbers[~is_read | np.isin(numbers, codes)] = np.nan
+        are_most = bool(np.count_nonzero(is_read) >= max(len(strays), 1))
+        self.is_numeric = self.kind == "number" or are_most
+        if self.is_numeric:
+            self.strays = {rows[i]: text for i, text in zip(strays, self._written.take(strays))}
+            self.kind = self.kind if self.strays else "number"
+        self.numbers = numbers
+        del self._written  # a second copy of the column
 
-    def typed(self) -> np.ndarray | list:
+    def typed(self) -> np.ndarray:
         """The values for a DataFrame: whole numbers as integers, and empty text as missing."""
         if self.kind == "text":
-            return [text or None for text in self.texts.tolist()]
+            return np.where(self.texts.astype(bool), self.texts, np.array(None))
         is_whole = (self.values == self.values.round()).all() and abs(self.values).max() < 2**53
         return self.values.astype(np.int64) if is_whole else self.values
 
-    def _to_read(self, places: np.ndarray, missing: Collection[str]) -> list[str]:
+    def _sample(self) -> list[str]:
+        """Filled cells from all along the column. The more gaps it has, the closer the look."""
+        step = len(self.cells) // 30 + 1
+        while True:
+            texts = self._to_read(np.arange(0, len(self.cells), step))
+            if len(filled := list(filter(None, texts))) >= min(25, len(texts)) or step == 1:
+                return filled
+            step = step // 7 + 1
+
+    def _to_read(self, places: np.ndarray) -> list[str]:
         """Gaps are empty, and a plain 1 stands in for what a workbook stores as a number."""
-        texts = np.where(np.isfinite(self.numbers[places]), "1", self.texts[places])
-        return ["" if text.lower() in missing else text for text in texts.tolist()]
+        texts = list(self.cells.take(places))
+        for i in np.flatnonzero(np.isfinite(self.numbers[places])).tolist():
+            texts[i] = "1"
+        return ["" if text.lower() in self._missing else text for text in texts]
+
+    def _has_marks(self) -> bool:
+        return self.is_numeric and any(mark in self._written.joined for mark in b".,")
 
     def _marked(self) -> Iterator[tuple[int, str]]:
         """The cells that have a point or a comma, with their places."""
-        if self.is_numeric and (b"." in self.written.joined or b"," in self.written.joined):
-            yield from ((i, t) for i, t in enumerate(self.written.texts) if "." in t or "," in t)
+        if self._has_marks():
+            yield from ((i, t) for i, t in enumerate(self._written) if "." in t or "," in t)
 
-
-def _are_codes(lines: str) -> bool:
-    """Whether there are codes and no fractions."""
-    return not re.search(r"[.,]\d", lines) and bool(CODE.search(lines))
+    def _are_codes(self) -> bool:
+        """Whether there are codes and no fractions."""
+        if any(re.search(r"[.,]\d", text) for _, text in self._marked()):
+            return False
+        cells, sizes = self._written, self._written.sizes
+        has_zero = (cells.codes[cells.starts[:-1]] == ord("0")) & (sizes > 2)
+        suspects = np.flatnonzero(has_zero | (sizes > 15) | ~cells.bare("-0123456789"))
+        return any(map(CODE.fullmatch, cells.take(suspects)))

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache, partial
 from itertools import islice
+
+import numpy as np
 
 from lib.data.tables.columns import is_number
 from lib.data.tables.sheets import Sheet
@@ -19,10 +22,10 @@ class Rows:
 
     def __init__(self, sheet: Sheet, header: int | None, missing: Collection[str]) -> None:
         self.sheet, self.missing, self.doubts = sheet, missing, list[str]()
-        # Most rows begin with a word or a number, and need no closer look.
-        odd = (n for n, row in sheet.rows.items() if not str(row[0]).lstrip(" +-.$")[:1].isalnum())
-        self.left_out = {row: why for row in odd if (why := self._ornament(row))}
-        top = list(islice((row for row in sheet.rows if row not in self.left_out), 100))
+        self._filled = lru_cache(128)(partial(_filled, sheet, missing))
+        self.left_out = {row: why for row in sheet.odd if (why := self._ornament(row))}
+        every = np.flatnonzero(sheet.is_filled)
+        top = list(islice((row for row in map(int, every) if row not in self.left_out), 100))
         # The first rows that have a number show which columns are in use, and which are numeric.
         sample = [row for row in top if any(map(is_number, sheet.cells(row)))] or top
         cells = [item for row in sample for item in self._filled(row).items()]
@@ -30,16 +33,20 @@ class Rows:
         self.used = {j for j in filled if 2 * filled[j] >= len(sample)}
         self.numeric = {j for j in numbers if 2 * numbers[j] > filled[j]}
         self.header = self._find_header(top) if header is None else header
-        self.left_out = {row: "a title" for row in sheet.rows if row < self.header} | self.left_out
+        self.left_out = (
+            dict.fromkeys(every[every < self.header].tolist(), "a title") | self.left_out
+        )
         self.left_out.pop(self.header, None)
         if self.header:
             self._align_header()
         if self.numeric and len(body := self.body()) > 1:
-            self._find_units(body[0])
+            self._find_units(int(body[0]))
             self._find_notes(body[1:])
 
-    def body(self) -> list[int]:
-        return [row for row in self.sheet.rows if row > self.header and row not in self.left_out]
+    def body(self) -> np.ndarray:
+        is_data = self.sheet.is_filled.copy()
+        is_data[: self.header + 1] = is_data[list(self.left_out)] = False
+        return np.flatnonzero(is_data)
 
     def _find_header(self, top: list[int]) -> int:
         """The fullest row of names above the data; of equals, one after a gap, or the first."""
@@ -70,13 +77,14 @@ class Rows:
 
     def _align_header(self) -> None:
         """NumPy puts # before the names, and R writes no name above the rows' own names."""
-        rows, names = self.sheet.rows, self.sheet.rows.get(self.header)
+        sheet, names, body = self.sheet, self.sheet.row(self.header), self.body()
         if not names:
             raise ValueError(f"Row {self.header} is empty. Give another header_row.")
-        if names[0] == "#" and self.sheet.separator == " ":
-            rows[self.header] = names[1:]
-        elif all(len(rows[row]) == len(names) + 1 and rows[row][-1] for row in self.body()):
-            rows[self.header], self.sheet.n_labels = ("", *names), 1
+        are_longer = (sheet.widths[body] == len(names) + 1).all()
+        if names[0] == "#" and sheet.separator == " ":
+            sheet.given[self.header] = names[1:]
+        elif sheet.separator and are_longer and sheet.column(len(names), body).sizes.all():
+            sheet.given[self.header], sheet.n_labels = ("", *names), 1
             self.doubts.append("The header is a cell short, so column 1 is taken to name the rows.")
 
     def _are_names(self, row: int) -> bool:
@@ -95,25 +103,22 @@ class Rows:
         if is_nameless and self._measures(row) and not self._has_number(row):
             self.left_out[row] = "units"
 
-    def _find_notes(self, rows: list[int]) -> None:
+    def _find_notes(self, rows: np.ndarray) -> None:
         """Below the last number, notes begin at the first row that is set apart or reads as one."""
-        start = len(rows)
-        for i in reversed(range(len(rows))):
-            text = next(iter(self._filled(rows[i]).values()), "")
-            if self._has_number(rows[i]) and not SOURCE.match(text):
+        start = np.inf
+        for row in map(int, rows[::-1]):
+            text = next(iter(self._filled(row).values()), "")
+            if self._has_number(row) and not SOURCE.match(text):
                 break
-            if NOTE.match(text) or self._follows_gap(rows[i]):
-                start = i
-        self.left_out |= dict.fromkeys(rows[start:], "a note")
+            if NOTE.match(text) or self._follows_gap(row):
+                start = row
+        self.left_out |= dict.fromkeys(rows[rows >= start].tolist(), "a note")
 
     def _ornament(self, row: int) -> str | None:
         cells = self.sheet.cells(row)
         if (self.sheet.separator or ",").join(cells).startswith(("# ", "##")):
             return "a comment"
         return "a rule" if RULE.fullmatch(" ".join(cells)) else None
-
-    def _filled(self, row: int) -> dict[int, str]:
-        return {j: c for j, c in enumerate(self.sheet.cells(row)) if c.lower() not in self.missing}
 
     def _measures(self, row: int) -> list[str]:
         return [cell for j, cell in self._filled(row).items() if j in self.numeric]
@@ -122,4 +127,8 @@ class Rows:
         return any(map(is_number, self._measures(row)))
 
     def _follows_gap(self, row: int) -> bool:
-        return bool(self.numeric) and row > 1 and row - 1 not in self.sheet.rows
+        return bool(self.numeric) and row > 1 and row - 1 not in self.sheet
+
+
+def _filled(sheet: Sheet, missing: Collection[str], row: int) -> dict[int, str]:
+    return {j: cell for j, cell in enumerate(sheet.cells(row)) if cell.lower() not in missing}

@@ -5,8 +5,12 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from lib.data.tables.body import unused
+from lib.data.tables.cells import as_text
 from lib.data.tables.columns import is_number
-from lib.data.tables.sheets import Sheet, as_text
+from lib.data.tables.sheets import Sheet, merely_counts
 from lib.data.tables.text import TextFile
 from lib.data.tables.workbooks import Workbook, load, rows_of
 from lib.data.tables.xlsx import extended_workbook, new_workbook
@@ -32,8 +36,33 @@ def own_suffix(sheet: Sheet, name: str) -> str:
 
 def safe_suffix(sheet: Sheet, name: str) -> str:
     """Text that could run stays unchanged only in a workbook."""
-    suffix, cells = own_suffix(sheet, name), itertools.chain.from_iterable(sheet.rows.values())
-    return ".xlsx" if suffix in SEPARATORS and any(map(_could_run, cells)) else suffix
+    if (suffix := own_suffix(sheet, name)) not in SEPARATORS:
+        return suffix
+    others = sheet.every.take(np.flatnonzero(~sheet.every.bare("-0123456789.,")))
+    return ".xlsx" if any(map(_could_run, others.untidied(0, len(others)))) else suffix
+
+
+def new_column(table: "Table", labels: Any, rows: Any) -> dict[int, Any]:
+    """For the header and each row of data, the cell to add."""
+    if hasattr(labels, "iloc"):  # a Series goes by its index, unless it was given none
+        expected = table.frame.index if rows is None else rows
+        if not merely_counts(labels.index) or set(labels.index) == set(expected):
+            rows = labels.index
+        labels = labels.to_numpy(object, na_value="")
+    if hasattr(rows, "get_indexer"):
+        rows = table.frame.index.get_indexer(rows)
+    every = np.arange(len(table.row_numbers))
+    rows = every if rows is None else np.asarray(rows)
+    if not np.isin(rows, every).all() or len(np.unique(rows)) < len(rows):
+        raise ValueError("The labelled rows must be rows of the frame, each named once.")
+    if np.shape(labels) != rows.shape:
+        raise ValueError(f"Expected {len(rows)} labels. Pass the labelled rows' index too.")
+    added: dict[int, Any] = dict.fromkeys(table.row_numbers, "")
+    for i, label in zip(rows.astype(int), np.asarray(labels).tolist()):
+        added[table.row_numbers[i]] = "" if label is None or label != label else label
+    if table.header_row:
+        added[table.header_row] = unused("cluster", {name.lower() for name in table.columns})
+    return added
 
 
 def with_labels(table: "Table", added: dict[int, Any], suffix: str) -> tuple[bytes, str]:

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import chain, count, repeat
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,12 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.data.tables import saving, sheets
+from lib.data.tables.body import Body, rows_are, some
 from lib.data.tables.categories import categories_of
-from lib.data.tables.columns import MISSING, Column, read_numbers
-from lib.data.tables.lines import Lines
+from lib.data.tables.columns import MISSING
 from lib.data.tables.rows import Rows
 from lib.data.tables.text import TextFile
-from lib.data.tables.totals import find_totals
 from lib.data.tables.workbooks import OLD_EXCEL, ZIP, Workbook
 
 if TYPE_CHECKING:
@@ -123,8 +121,6 @@ class Table:
             raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
         codes = [missing] if isinstance(missing, str | int | float) else missing
         self._codes = {str(code).strip().lower() for code in codes}
-        self._missing = MISSING | self._codes
-        self._decimal, self._kinds = decimal, dict(kinds or {})
         self.path = Path(path).expanduser() if isinstance(path, str | PathLike) else None
         self.name, self.sheet, self.sheets = self.path.name if self.path else name, None, []
         given: Any = _read(self.path) if self.path else path
@@ -142,9 +138,14 @@ class Table:
         else:
             self.source = TextFile(bytes(given), self.name, separator, encoding, max_rows)
         del given  # its memory is needed for the columns
-        self.origin, self.doubts = self.source.origin, self.source.doubts
-        self._choose_rows(header_row, set(keep_rows), set(skip_rows))
-        self._check(max_rows)
+        rows = Rows(self.source, header_row, MISSING | self._codes)
+        body = Body(rows, set(keep_rows), set(skip_rows), decimal, dict(kinds or {}), max_rows)
+        self.origin, self.header_row, self.doubts = self.source.origin, rows.header, body.doubts
+        self.columns, self.row_numbers, self.left_out = (
+            body.columns,
+            body.row_numbers,
+            body.left_out,
+        )
 
     @classmethod
     def from_text(cls, text: str, **options: Any) -> "Table":
@@ -164,7 +165,7 @@ class Table:
     @cached_property
     def strays(self) -> dict[str, str]:
         return {
-            name: f"Column {name!r} holds numbers, but also {_some(found)}. "
+            name: f"Column {name!r} holds numbers, but also {some(found)}. "
             "Correct the file, list the word under missing, or leave the column out."
             for name, column in self.columns.items()
             if column.kind == "text"
@@ -184,7 +185,7 @@ class Table:
             if row > self.header_row and why not in ("a rule", "your choice"):
                 rows.setdefault(why, []).append(row)
         advice = "To keep a row, give keep_rows."
-        return self.doubts + [f"{_rows(rows[why])} left out as {why}. {advice}" for why in rows]
+        return self.doubts + [f"{rows_are(rows[why])} left out as {why}. {advice}" for why in rows]
 
     def cells(self, row: int) -> list[str]:
         """A row of the file, counting from 1, as text."""
@@ -267,7 +268,7 @@ class Table:
     ) -> tuple[str, bytes, str]:
         """What `save` would write: its name, its bytes, and a sentence if other cells differ."""
         suffix = saving.safe_suffix(self.source, self.name) if suffix is None else suffix.lower()
-        content, note = saving.with_labels(self, self._new_column(labels, rows), suffix)
+        content, note = saving.with_labels(self, saving.new_column(self, labels, rows), suffix)
         return f"{Path(self.name).stem}-clusters{suffix}", content, note
 
     def default_output(self) -> Path:
@@ -275,101 +276,9 @@ class Table:
         name = f"{Path(self.name).stem}-clusters{saving.safe_suffix(self.source, self.name)}"
         return self.path.with_name(name) if self.path else Path(name)
 
-    def _choose_rows(self, header: int | None, keep: set[int], skip: set[int]) -> None:
-        rows = Rows(self.source, header, self._missing)
-        self.header_row, self.doubts = rows.header, self.doubts + rows.doubts
-        if wrong := [r for r in keep | skip if r not in self.source.rows or r == rows.header]:
-            raise ValueError(f"Row {min(wrong)} is the header or empty, so it cannot be chosen.")
-        self._read_columns(rows.body() or sorted(keep))  # skipped rows too: a total counts them
-        totals, doubtful = find_totals(self.columns.values(), self.row_numbers)
-        reasons = rows.left_out | dict.fromkeys(totals, "totals of other rows")
-        reasons |= dict.fromkeys(skip, "your choice")
-        self.left_out = {row: reasons[row] for row in sorted(reasons.keys() - (keep - skip))}
-        if totals or keep or skip:
-            self._read_columns(sorted({*self.row_numbers, *keep} - self.left_out.keys()))
-        if kept := sorted(doubtful - keep - skip):
-            self.doubts.append(
-                f"{_rows(kept)} kept as data, but may be totals. If so, give skip_rows."
-            )
-
-    def _read_columns(self, rows: list[int]) -> None:
-        if not rows:
-            raise ValueError("The file has no rows of data. Check it, or give sheet or header_row.")
-        names, is_text = self.cells(self.header_row), isinstance(self.source, TextFile)
-        grid = self.source.grid(rows, len(names))
-        self.row_numbers, self.columns, taken = rows, dict[str, Column](), set[str]()
-        for j, (cells, name) in enumerate(zip(grid.T, chain(names, repeat("")))):
-            if name or any(map(sheets.as_text, cells)):
-                name = _unused(" ".join(name.split()) or f"column {j + 1}", taken)
-                taken.add(name.lower())
-                kind = self._kinds.get(name, "text" if j < self.source.n_labels else None)
-                self.columns[name] = Column(name, j, cells, kind, self._missing, is_text)
-        numeric = [column for column in self.columns.values() if column.is_numeric]
-        told = {column.mark for column in numeric} - {""}
-        codes = read_numbers(Lines(np.fromiter(self._missing, object)), ".")
-        codes = codes[~np.isnan(codes)]
-        for column in numeric:
-            mark = self._decimal or column.mark
-            column.read(mark or column.borrow_mark(told, self.source.separator, rows), rows, codes)
-
-    def _check(self, max_rows: int | None) -> None:
-        sheets.require_rows(len(self.row_numbers), max_rows)
-        if self._kinds.keys() - self.columns or {*self._kinds.values()} - {"number", "text"}:
-            raise ValueError(f"kinds takes 'number' or 'text', for any of {list(self.columns)}.")
-        self.doubts += [doubt for column in self.columns.values() for doubt in column.doubts][:1]
-        last = max(self.columns.values(), key=lambda column: column.place)
-        if self.header_row and last.place >= len(self.cells(self.header_row)):
-            row = next(row for row, text in zip(self.row_numbers, last.texts) if text)
-            raise ValueError(
-                f"In this {self.origin}, row {row} has more cells than the header. "
-                "Quote that row's text, or give separator, header_row or skip_rows."
-            )
-        if short := [row for row in self.row_numbers if len(self.source.rows[row]) <= last.place]:
-            self.doubts.append(f"{_rows(short)} short of cells, so the last are taken as empty.")
-        if self.sheet and (empty := [n for n, c in self.columns.items() if not any(c.texts)]):
-            self.doubts.append(
-                f"Nothing is stored under {_some(empty)}. If there are formulas with no stored "
-                "value, open the file in a spreadsheet and save it again."
-            )
-
-    def _new_column(self, labels: Any, rows: Any) -> dict[int, Any]:
-        """For the header and each row of data, the cell to add."""
-        if hasattr(labels, "iloc"):  # a Series goes by its index, unless it was given none
-            expected = self.frame.index if rows is None else rows
-            if not sheets.merely_counts(labels.index) or set(labels.index) == set(expected):
-                rows = labels.index
-            labels = labels.to_numpy(object, na_value="")
-        if hasattr(rows, "get_indexer"):
-            rows = self.frame.index.get_indexer(rows)
-        every = np.arange(len(self.row_numbers))
-        rows = every if rows is None else np.asarray(rows)
-        if not np.isin(rows, every).all() or len(np.unique(rows)) < len(rows):
-            raise ValueError("The labelled rows must be rows of the frame, each named once.")
-        if np.shape(labels) != rows.shape:
-            raise ValueError(f"Expected {len(rows)} labels. Pass the labelled rows' index too.")
-        added: dict[int, Any] = dict.fromkeys(self.row_numbers, "")
-        for i, label in zip(rows.astype(int), np.asarray(labels).tolist()):
-            added[self.row_numbers[i]] = "" if label is None or label != label else label
-        if self.header_row:
-            added[self.header_row] = _unused("cluster", {name.lower() for name in self.columns})
-        return added
-
 
 def _read(path: Path) -> bytes:
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path.absolute())!r}. {sheets.KINDS}")
     sheets.require_size(path.stat().st_size)
     return path.read_bytes()
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    copies = (f"{name}_{copy}" for copy in count(2))
-    return next(name for name in chain([name], copies) if name.lower() not in taken)
-
-
-def _some(items: list[Any]) -> str:
-    return ", ".join(map(str, items[:3])) + f" and {len(items) - 3} more" * (len(items) > 3)
-
-
-def _rows(rows: list[int]) -> str:
-    return f"Row {rows[0]} is" if len(rows) == 1 else f"Rows {_some(rows)} are"

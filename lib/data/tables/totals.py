@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
-from itertools import compress, count
+from collections.abc import Collection
 from math import isclose
 
 import numpy as np
@@ -25,9 +24,10 @@ def find_totals(columns: Collection[Column], rows: list[int]) -> tuple[set[int],
     numbers, and in two unless its name is blank. One will do if it alone has a name such as Total.
     """
     numbers = [column.numbers for column in columns if column.is_numeric]
-    labels = [column.texts for column in columns if column.kind == "text" or column.strays]
-    names = {i: texts[i] for texts in labels if numbers for i in _find_names(texts.tolist())}
-    is_unnamed = ~np.isin(np.arange(len(rows)), list(names))
+    labels = [column for column in columns if column.kind == "text" or column.strays]
+    names = {i: label.texts[i] for label in labels if numbers for i in _find_names(label)}
+    is_unnamed = np.ones(len(rows), bool)
+    is_unnamed[list(names)] = False
     fits = Counter[int]()  # for each row, the number of columns in which it adds up
     for values in numbers:
         places = np.flatnonzero(~np.isnan(values) & is_unnamed)
@@ -39,15 +39,16 @@ def find_totals(columns: Collection[Column], rows: list[int]) -> tuple[set[int],
             fits.update(i for i in expected if isclose(values[i], expected[i], rel_tol=ROUNDING))
     uses, totals = Counter(names.values()), set()
     for i, n_fits in fits.items():
-        is_blank = bool(labels) and not any(texts[i] for texts in labels)
+        is_blank = bool(labels) and not any(label.texts[i] for label in labels)
         is_broad = 2 * n_fits >= len(numbers) and (n_fits > 1 or is_blank)
         if is_broad or uses[names.get(i, "")] == 1:
             totals.add(rows[i])
     return totals, {rows[i] for i in [*fits, *names]} - totals
 
 
-def _find_names(texts: list[str]) -> Iterable[int]:
+def _find_names(column: Column) -> list[int]:
     """Searching inside each cell is slow, and only two of the words may stand there."""
-    whole = "".join(texts).casefold()
-    find = NAME.search if "tota" in whole or "gesamt" in whole else NAME.match
-    return compress(count(), map(find, texts))
+    whole, texts = column.cells.joined.lower(), column.texts.tolist()
+    find = NAME.search if b"tota" in whole or b"gesamt" in whole else NAME.match
+    names = set(filter(find, dict.fromkeys(texts)))
+    return [i for i, text in enumerate(texts) if text in names] if names else []

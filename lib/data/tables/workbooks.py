@@ -5,12 +5,13 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from lib.data.tables import sheets
+from lib.data.tables.cells import as_text
 from lib.data.tables.columns import is_number
 
 ZIP, OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"  # how the two families of workbook begin
 
 
-class Workbook(sheets.Sheet):
+class Workbook(sheets.Values):
     """One sheet: by default, the first with at least half as many numbers as any other."""
 
     def __init__(self, content: bytes, name: str | None, max_rows: int | None) -> None:
@@ -59,7 +60,7 @@ def rows_of(page: Any) -> dict[int, tuple]:
     sheets.require_size(n_cells=(page.total_height + 1) * (page.total_width + 1))
     rows = page.to_python(skip_empty_area=False, preserve_errors=True)
     rows = [tuple(getattr(cell, "value", cell) for cell in row) for row in rows]  # #DIV/0! as text
-    return {number: row for number, row in enumerate(rows, 1) if any(map(sheets.as_text, row))}
+    return {number: row for number, row in enumerate(rows, 1) if any(map(as_text, row))}
 
 
 def _count_numbers(page: Any) -> float:
