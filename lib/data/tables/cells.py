@@ -68,6 +68,7 @@ class Cells:
         return span.decode(errors="surrogateescape").split("\udcff")[:-1]  # which END becomes
 
     def take(self, places: np.ndarray) -> "Cells":
+        """A copy of the cells at these places."""
         old = self.starts.take(places)
         sizes = self.starts[1:].take(places) - old
         starts = np.append(0, sizes.cumsum())
@@ -83,8 +84,8 @@ class Cells:
         """Which cells have only these ASCII characters, and end as none of the words `unlike`."""
         rest = self.joined.translate(None, characters.encode())
         is_bare = Cells(rest).sizes == 0 if len(rest) > len(self) else np.ones(len(self), bool)
-        if endings := "".join(word[-1] for word in unlike if word and word[-1] in characters):
-            is_bare &= ~among(self.codes.take(self.starts[1:] - 2), endings.encode())
+        if endings := {ord(word[-1]) for word in unlike if word and word[-1] in characters}:
+            is_bare &= ~np.isin(self.codes.take(self.starts[1:] - 2), [*endings], kind="sort")
         return is_bare
 
     def floats(self) -> np.ndarray:
@@ -103,13 +104,6 @@ def as_text(value: Any) -> str:
         return _as_seen(value.replace("\0", "")).strip()
     text = str(value).replace("\0", "")
     return text.removesuffix(".0" if isinstance(value, float) else " 00:00:00")
-
-
-def among(codes: np.ndarray, characters: bytes) -> np.ndarray:
-    """As `np.isin`, and much quicker for bytes."""
-    table = np.zeros(256, bool)
-    table[list(characters)] = True
-    return table.take(codes)
 
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:

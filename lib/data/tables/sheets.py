@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from lib.data.tables.cells import Cells, among, as_text, ranges
+from lib.data.tables.cells import Cells, as_text, ranges
 
 MAX_BYTES = 100_000_000
 MAX_CELLS = 10_000_000
 SPARE_ROWS = 1000  # for titles and notes, which cannot be told from data before all is read
 KINDS = "These can be read: CSV, TSV and other plain text; .xlsx, .xlsm, .xlsb, .xls and .ods."
 # Bytes that begin no space and no part of a rule, in ASCII and in most other scripts.
-LETTERS = (ascii_letters + digits).encode() + bytes([*range(0xC3, 0xE1), *range(0xE4, 0xEE)])
+IS_LETTER = np.zeros(256, bool)
+IS_LETTER[[*(ascii_letters + digits).encode(), *range(0xC3, 0xE1), *range(0xE4, 0xEE)]] = True
 
 
 class TooLarge(ValueError):
@@ -35,7 +36,10 @@ def require_rows(n_rows: int, max_rows: int | None) -> None:
 
 
 class Sheet:
-    """Rows count from 1. Row r has `widths[r]` cells, from `firsts[r]` on among `every` cell."""
+    """`every` holds all the cells, row after row.
+
+    Rows count from 1, and row r has `widths[r]` cells, of which the first is at `firsts[r]`.
+    """
 
     def __init__(self, every: Cells, firsts: np.ndarray, origin: str, separator: str = "") -> None:
         self.every, self.origin = every, origin
@@ -44,7 +48,7 @@ class Sheet:
         self.separator = separator  # only a text file has one
         self.n_labels = 0  # how many of the first columns only name the rows
         self.doubts: list[str] = []
-        self.given: dict[int, tuple] = {}  # rows that are more than their text, or are mended
+        self.given: dict[int, tuple] = {}  # typed rows, or a header that has been aligned
         self.is_filled = np.diff(every.starts[self.firsts]) > self.widths  # more than their ENDs
         odd = self._without_letters()
         widths = self.widths[odd]
@@ -93,7 +97,7 @@ class Sheet:
         sizes = np.diff(starts)
         for share in np.arange(16) / 16:
             probes = self.every.codes[starts[rows] + (share * sizes[rows]).astype(int)]
-            rows = rows[~among(probes, LETTERS)]
+            rows = rows[~IS_LETTER[probes]]
         return rows
 
     def _with_hash(self) -> np.ndarray:
@@ -115,9 +119,7 @@ class Values(Sheet):
 
     def stored_numbers(self, place: int, rows: list[int]) -> np.ndarray:
         cells = (self.given[row][place] for row in rows)
-        return np.fromiter(
-            (cell if type(cell) in (int, float) else np.nan for cell in cells), float
-        )
+        return np.fromiter((c if type(c) in (int, float) else np.nan for c in cells), float)
 
 
 def read_frame(frame: Any) -> Sheet:

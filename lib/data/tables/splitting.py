@@ -12,8 +12,8 @@ from lib.data.tables.sheets import TooLarge, require_size
 BLOCK = 2**18  # bytes, and then the rest of the line
 LONGEST = 2**17  # characters in a cell
 LONGEST_LINE = 10**7  # bytes, since a block takes many times its size to cut
-DROP, STAND_IN = b"\xfe", b"\xfd"  # like END, these are in no character
-LF, CR, QUOTE = b'\n\r"'
+DROP, STAND_IN = b"\xfe", b"\xfd"  # for a byte to delete, and for a separator of several bytes
+LF, CR, SPACE, QUOTE = b'\n\r "'
 LINE_END = re.compile(rb"\r\n?|\n|\Z")
 
 
@@ -65,16 +65,16 @@ class Split:
             ends = self._unquote(codes, is_end, ends)
         if CR in block or self.separator == " ":  # CR LF is one ending, and so is a run of spaces
             this, before = codes[ends], codes[ends - 1]
-            is_spare = (this == LF) & (before == CR) & (ends > 0) | (this == 32) & (before == 32)
+            is_spare = (this == LF) & (before == CR) & (ends > 0)
+            is_spare |= (this == SPACE) & (before == SPACE)
             codes[ends[is_spare]], ends = ord(DROP), ends[~is_spare]
         self._firsts.append(np.flatnonzero(codes[ends] != ord(self._mark)) + self._n_cells + 1)
         self._n_cells += len(ends)
         require_size(n_cells=self._n_cells)
         codes[ends] = ord(END)
         if DROP in cut or STAND_IN in cut:
-            return Cells(
-                bytes(cut).translate(None, DROP).replace(STAND_IN, self.separator.encode())
-            )
+            kept = bytes(cut).translate(None, DROP)
+            return Cells(kept.replace(STAND_IN, self.separator.encode()))
         return Cells(bytes(cut), np.append(0, ends + 1))
 
     def _unquote(self, codes: np.ndarray, is_end: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -93,7 +93,8 @@ class Split:
         is_open = np.append(self._is_open, n_switches & 1 == 1)  # before each run, and after all
         opens, self._is_open = follows_end & ~is_open[:-1], bool(is_open[-1])
         is_quoting = opens | is_open[:-1]
-        codes[ranges(starts, (sizes - (sizes - opens) // 2) * is_quoting)] = ord(DROP)
+        n_kept = (sizes - opens) // 2  # one of each pair
+        codes[ranges(starts, (sizes - n_kept) * is_quoting)] = ord(DROP)
         if len(faults := starts[is_quoting & ~is_open[1:] & ~is_end[starts + sizes]]):
             self.fault, ends = f"{self.separator!r} expected after '\"'", ends[ends < faults[0]]
         return ends[~is_open[starts.searchsorted(ends)]]

@@ -30,7 +30,8 @@ def read_table(path: str | Path, **options: Any) -> "pd.DataFrame":
     The separator, the encoding, the header's row and the decimal mark are found from the file.
     Empty rows and stray spaces are passed over. In a column of numbers, an empty cell,
     NA, n/a, NaN, null, ``-`` or ``?`` is missing. Other columns stay text, so dates, identifiers
-    such as 007 and 1E5, and Namibia's NA survive. Time and memory are O(cells).
+    such as 007 and 1E5, and Namibia's NA survive. Time and memory are O(cells). In a text file, a
+    line may have 10 MB and a cell 131,072 characters.
 
     A warning names any stray word in a column of numbers (which then stays text), any row that is
     left out as a title, units, a total or a note, and whatever else is a guess.

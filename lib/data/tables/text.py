@@ -49,6 +49,8 @@ class TextFile(sheets.Sheet):
         separator = separator or declared or _find_separator(self._lines(), is_tsv)
         if len(separator) != 1:
             raise ValueError(f"The separator must be one character, not {separator!r}.")
+        if separator in '"\r\n':
+            raise ValueError("The separator cannot be a quotation mark or a line break.")
         split, origin = Split(self._body, separator), f"{self.encoding} text split at {separator!r}"
         super().__init__(split.cells, split.firsts, origin, separator)
         self.doubts += doubts

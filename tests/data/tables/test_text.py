@@ -131,6 +131,12 @@ def test_what_cannot_be_read_safely_is_refused(file, content, name, message):
         read_table(file(content, name))
 
 
+@pytest.mark.parametrize("separator", [", ", '"', "\n"])
+def test_what_cannot_be_a_separator_is_refused(separator):
+    with pytest.raises(ValueError, match="The separator"):
+        read("x,y / 1,2", separator=separator)
+
+
 def test_files_past_the_limits_are_refused(file, workbook, monkeypatch):
     path = file("x\n1\n")
     with path.open("r+b") as handle:
