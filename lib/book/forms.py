@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 
 from lib.course.comparing import shown
 from lib.course.exercises import Exercise, declared_by
-from lib.course.notebooks import Starter, declarations, read, starters
+from lib.course.notebooks import Starter, declarations, read, separate_starters, starters
 from lib.course.page import sample_of
 from lib.course.typed import can_be_typed
 
@@ -101,7 +101,7 @@ def add_forms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         for cell in doctree.findall(nodes.container)
         if cell.get("nb_element") == "cell_code" and (block := cell.next_node(nodes.literal_block))
     }
-    begun = starters(chapter)
+    begun = separate_starters(chapter)
     for name, data in described(chapter).items():
         html = form_html(Path(docname).name, data, begun[name])
         cell = cells[begun[name].source.strip()]

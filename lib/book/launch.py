@@ -17,6 +17,7 @@ from sphinx.config import Config
 
 from lib.book.downloads import pages_address, standalone
 from lib.course.markup import with_mathjax
+from lib.course.notebooks import is_folded
 
 COLAB = "https://colab.research.google.com"
 COLAB_BRANCH = "colab-notebooks"
@@ -55,7 +56,7 @@ def redirect_colab(app: Sphinx, page: str, template: str, context: dict, tree: A
 
 def adapt_to_colab(cell: NotebookNode) -> None:
     """Keep hidden code hidden, answers included, and typeset the maths in stored outputs."""
-    if {"hide-input", "remove-input"} & set(cell.metadata.get("tags", [])):
+    if is_folded(cell):
         cell.metadata["cellView"] = "form"
         cell.source = f"# @title\n{cell.source}"
     for output in cell.get("outputs", []):

@@ -7,6 +7,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from lib.course.notebooks import is_folded, read
+
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
@@ -15,13 +17,12 @@ METADATA = {
 
 def refresh(path: Path) -> Path:
     """Run one notebook. It is written back only if every cell succeeds."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read(path)
     options: dict = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     NotebookClient(notebook, kernel_name="python3", **options).execute(cwd=path.parent)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        cell.metadata.pop("lines_to_next_cell", None)
-        if {"hide-input", "remove-input"} & set(cell.metadata.get("tags", [])):
+        if is_folded(cell):
             cell.metadata["jupyter"] = {"source_hidden": True}  # JupyterLab ignores the tags
     nbformat.write(notebook, path)
     return path

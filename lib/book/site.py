@@ -33,9 +33,11 @@ def add_assets(app: Sphinx) -> None:
         "view.js",
         "files.js",
         "apps.js",
+        "catalogue.js",
+        "work.js",
+        "progress.js",
+        "exercises.js",
     ):
-        app.add_js_file(script, loading_method="defer")
-    for script in ("catalogue.js", "work.js", "progress.js", "exercises.js"):
         app.add_js_file(script, loading_method="defer")
 
 

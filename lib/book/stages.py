@@ -22,7 +22,13 @@ from lib.book import (
     slides,
 )
 
-AFTER_READING = [links.link_dois, reference.link_names, callouts.classify, course.mark_exercises]
+AFTER_READING = [
+    links.link_dois,
+    reference.link_names,
+    callouts.classify,
+    course.mark_exercises,
+    slides.mark_slide_types,
+]
 BEFORE_WRITING: dict[str, list[Callable[..., None]]] = {
     "html": [
         downloads.link_from_front_page,
@@ -63,7 +69,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", course.gather_cards)
     for step in AFTER_READING:
         app.connect("doctree-read", step)
-    app.connect("doctree-read", slides.mark_slide_types)
     app.connect("env-get-updated", downloads.rewrite_front_page)
     app.add_post_transform(edition.Unlink)
     app.connect("doctree-resolved", prepare)

@@ -22,7 +22,7 @@ def write_handouts(chapters: list[Path], to: Path) -> None:
     """Write each chapter, without its solutions, into a folder."""
     for chapter in chapters:
         _tried_checks(chapter, seed=0)
-    _write_copies({to / chapter.name: (chapter, handout(read(chapter))) for chapter in chapters})
+    _write_copies([(c, to / c.name, handout(read(c))) for c in chapters])
 
 
 def write_assignments(chapters: list[Path], to: Path, seed: int) -> None:
@@ -30,14 +30,19 @@ def write_assignments(chapters: list[Path], to: Path, seed: int) -> None:
     for chapter in chapters:
         _tried_checks(chapter, seed)
     _write_copies(
-        {to / "source" / c.stem / c.name: (c, assignment(read(c), seed)) for c in chapters}
+        [(c, to / "source" / c.stem / c.name, assignment(read(c), seed)) for c in chapters]
     )
 
 
-def _write_copies(copies: dict[Path, tuple[Path, NotebookNode]]) -> None:
-    if taken := [path for path in copies if path.exists()]:
-        raise ValueError(f"{taken[0]} exists. Move it, or choose another folder with --to.")
-    for path, (chapter, copy) in copies.items():
+def _write_copies(copies: list[tuple[Path, Path, NotebookNode]]) -> None:
+    """Each is a chapter, the path for its copy, and that copy."""
+    sources: dict[Path, Path] = {}
+    for chapter, path, _ in copies:
+        if path.exists():
+            raise ValueError(f"{path} exists. Move it, or choose another folder with --to.")
+        if not (other := sources.setdefault(path, chapter)).samefile(chapter):
+            raise ValueError(f"{other} and {chapter} would both become {path}. Rename one.")
+    for chapter, path, copy in copies:
         path.parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(copy, path)
         print(f"Wrote {path}")

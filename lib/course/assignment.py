@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from lib.course.folds import Section
 from lib.course.handout import notebook_of, students_sections
-from lib.course.notebooks import Starter, declarations, starters
+from lib.course.notebooks import Starter, declarations, separate_starters
 
 POINTS = {"Easy": 2, "Medium": 4, "Hard": 6}
 APPLIED_POINTS = 10  # as in its marking scheme
@@ -40,7 +40,7 @@ TASK = """*Your written answer above is marked by hand, out of {points:g}.*
 def assignment(chapter: NotebookNode, seed: int) -> NotebookNode:
     """The handout, read-only, with cells for the answers and for their tests or marking schemes."""
     cells = [_as(new_code_cell(SET_UP, metadata={"jupyter": {"source_hidden": True}}), "set-up")]
-    declared, begun = declarations(chapter), starters(chapter)
+    declared, begun = declarations(chapter), separate_starters(chapter)
     for section in students_sections(chapter):
         checked = {begun[name].source: name for name in section.checked if name in declared}
         kind = "".join(re.findall(r"\((.*?)\)", section.title)[:1])

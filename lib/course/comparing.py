@@ -42,6 +42,10 @@ def same_values(got: Any, wanted: Any, tolerance: float) -> bool:
         return len(got) == len(wanted) and all(
             map(partial(same_values, tolerance=tolerance), shaped_like(got, wanted), wanted)
         )
+    if isinstance(wanted, dict):
+        return got.keys() == wanted.keys() and all(
+            same_values(got[key], item, tolerance) for key, item in wanted.items()
+        )
     if isinstance(wanted, Real) and isinstance(got, Real):
         both_nan = math.isnan(got) and math.isnan(wanted)
         return both_nan or math.isclose(got, wanted, rel_tol=0, abs_tol=tolerance)

@@ -45,7 +45,7 @@ def _named(notebook: NotebookNode, function: str) -> list[str]:
 
 
 def _stamped(notebook: NotebookNode, names: list[str]) -> set[str]:
-    """None, if the handout is of another chapter, which may share a name or two with this."""
+    """The names that a handout lists; empty for another chapter's, which may share a few."""
     lines = re.findall(f"{re.escape(STAMP)}(.*)", "\n".join(c.source for c in notebook.cells))
     listed = {name for line in lines for name in line.strip().split(", ")}
     return listed & {*names} if 2 * len(listed & {*names}) > len(listed) else set()

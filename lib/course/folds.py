@@ -1,6 +1,5 @@
 """Part a chapter's cells into what students may see and what is held back."""
 
-import ast
 import re
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from dataclasses import dataclass, field
 from markdown_it import MarkdownIt
 from nbformat import NotebookNode
 
-from lib.course.notebooks import calls, statements
+from lib.course.notebooks import calls, exercise_name, statements
 
 # A cell with any other tag, such as "solution" or "hide-cell", is held back.
 SAFE_TAGS = re.compile(
@@ -57,7 +56,7 @@ class Section:
     @property
     def checked(self) -> list[str]:
         checks = (call for cell in self.shown for call in calls(statements(cell), "check"))
-        return [ast.literal_eval(call.args[0]) for call in checks]
+        return list(map(exercise_name, checks))
 
     def is_ended_by(self, title: str) -> bool:
         is_deeper = len(title.split()[0]) > len(self.title.partition(" ")[0])

@@ -21,7 +21,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from lib.course.marks import Mark
 from lib.course.needs import cells_to_run
-from lib.course.notebooks import names_in, statements
+from lib.course.notebooks import is_folded, names_in, statements
 
 MARKER = "__import__('lib.course.answers').course.answers.Marker"  # whatever the student has named
 # Explorers earn no marks, so they are switched off to save time.
@@ -96,8 +96,7 @@ def code_to_run(
 
     def is_students(cell: NotebookNode) -> bool:
         # The tags also tell the book's cells in a handout of another edition.
-        is_folded = {"hide-input", "remove-input"} & set(cell.metadata.get("tags", []))
-        is_books = is_folded or cell.source.strip() in unchanged
+        is_books = is_folded(cell) or cell.source.strip() in unchanged
         return not is_books or "check" in names_in(statements(cell, forgiving=True))
 
     try:

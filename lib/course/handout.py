@@ -2,6 +2,8 @@
 
 import ast
 import re
+from numbers import Number
+from types import NoneType
 from typing import Any
 from urllib.parse import unquote
 
@@ -14,21 +16,29 @@ from lib.course.editions import stamp
 from lib.course.exercises import Exercise
 from lib.course.folds import Section, sections
 from lib.course.needs import cells_to_run, needed, uses_of
-from lib.course.notebooks import calls, exercises_of, starters, statements
+from lib.course.notebooks import calls, exercise_name, exercises_of, starters, statements
 from lib.course.quizzes import asked
 from lib.course.running import Printed, hushed, outcomes
 
 LINK_INTO_BOOK = re.compile(r"\[([^][]+)\]\([\w./-]+\.(?:md|ipynb)(?:#[\w-]+)?\)")
+RECORDABLE = (Number, str, bytes, np.generic, set, frozenset, range, NoneType)
 
 
 def as_code(value: Any) -> str:
     """Code that makes the value again, arrays included."""
     if isinstance(value, np.ndarray):
-        return f"array({value.tolist()!r}, {value.dtype.name!r}).reshape{value.shape}"
+        return f"array({value.tolist()!r}, {str(value.dtype)!r}).reshape{value.shape}"
     if isinstance(value, list | tuple):
         items = "".join(f"{as_code(item)}," for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items})"
-    return repr(plain(value))
+    if isinstance(value, dict):
+        return "{" + "".join(f"{as_code(k)}: {as_code(v)}," for k, v in value.items()) + "}"
+    if isinstance(value, RECORDABLE):
+        return repr(plain(value))
+    raise ValueError(
+        f"A handout cannot record a {type(value).__name__}. Make an exercise's cases "
+        "and results of numbers, text, lists, sets, dictionaries and arrays."
+    )
 
 
 def without_solution(call: ast.Call, body: list[ast.stmt], task: Exercise) -> str:
@@ -103,8 +113,7 @@ def students_sections(chapter: NotebookNode) -> list[Section]:
 def _cleaned(cell: NotebookNode, chapter: NotebookNode, tasks: dict[str, Exercise]) -> NotebookNode:
     body = statements(cell)
     declared = [
-        without_solution(call, body, tasks[ast.literal_eval(call.args[0])])
-        for call in calls(body, "exercise")
+        without_solution(call, body, tasks[exercise_name(call)]) for call in calls(body, "exercise")
     ]
     if any(calls(body, "quiz")):
         clean = new_markdown_cell(questions_in(cell, chapter))

@@ -26,6 +26,11 @@ def read(path: Path) -> NotebookNode:
         raise ValueError(f"{path} is not a Jupyter notebook. Save it as .ipynb.") from error
 
 
+def is_folded(cell: NotebookNode) -> bool:
+    """Whether the cell's tags hide its code from a reader."""
+    return not {"hide-input", "remove-input"}.isdisjoint(cell.metadata.get("tags", []))
+
+
 def statements(cell: NotebookNode, forgiving: bool = False) -> list[ast.stmt]:
     """The top-level statements of a code cell. If `forgiving`, one that is not Python has none."""
     code = cell.source if cell.cell_type == "code" else ""
@@ -43,6 +48,14 @@ def calls(body: list[ast.stmt], function: str) -> Iterator[ast.Call]:
         match statement:
             case ast.Expr(ast.Call(ast.Name(name)) as call) if name == function:
                 yield call
+
+
+def exercise_name(call: ast.Call) -> str:
+    """The name that a call of `exercise` or `check` opens with."""
+    match call.args:
+        case [ast.Constant(str(name)), *_]:
+            return name
+    raise ValueError(f"{ast.unparse(call)[:50]}... must open with the exercise's name in quotes.")
 
 
 def names_in(body: list[ast.stmt]) -> set[str]:
@@ -68,7 +81,7 @@ def declarations(chapter: NotebookNode) -> dict[str, str]:
         for call in calls(body, "exercise"):
             used = {"*", *names_in(body)}
             needed = [statement for name, statement in imports(earlier) if name in used]
-            if (name := ast.literal_eval(call.args[0])) in found:
+            if (name := exercise_name(call)) in found:
                 raise ValueError(f"Two of the chapter's exercises are called {name}. Rename one.")
             found[name] = "\n".join(map(ast.unparse, needed + body))
         earlier += body
@@ -79,7 +92,7 @@ class Starter(NamedTuple):
     """The cell in which an exercise is answered."""
 
     source: str
-    code: str  # the same, without its call of `check`
+    code: str  # the same, without its calls of `check`
     imports: list[tuple[str, str]]  # each name that earlier cells import, and its statement
 
     def value(self, name: str, then: str = "") -> Any:
@@ -98,13 +111,23 @@ def starters(chapter: NotebookNode) -> dict[str, Starter]:
     earlier: list[ast.stmt] = []
     found = {}
     for cell in chapter.cells:
-        for call in calls(body := statements(cell), "check"):
+        if checks := list(calls(body := statements(cell), "check")):
             lines = cell.source.strip().splitlines()
-            del lines[call.lineno - 1 : call.end_lineno]
+            for call in reversed(checks):
+                del lines[call.lineno - 1 : call.end_lineno]
             known = [(name, ast.unparse(statement)) for name, statement in imports(earlier)]
-            code = "\n".join(lines).strip()
-            found[ast.literal_eval(call.args[0])] = Starter(cell.source, code, known)
+            starter = Starter(cell.source, "\n".join(lines).strip(), known)
+            found |= dict.fromkeys(map(exercise_name, checks), starter)
         earlier += body
+    return found
+
+
+def separate_starters(chapter: NotebookNode) -> dict[str, Starter]:
+    """`starters`, for nbgrader and the page, which put one answer in the place of one cell."""
+    found, first = starters(chapter), dict[str, str]()
+    for name, starter in found.items():
+        if (other := first.setdefault(starter.source, name)) != name:
+            raise ValueError(f"One cell checks {other} and {name}. Give each a cell of its own.")
     return found
 
 

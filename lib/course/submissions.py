@@ -81,7 +81,6 @@ def _notebook(data: bytes) -> NotebookNode:
     """A notebook is known by what it holds, whatever its name. Outputs and text are dropped."""
     try:
         whole, kept = nbformat.convert(nbformat.reader.reads(data), 4), new_notebook()
-        kept.metadata.update(whole.get("metadata", {}))
         for cell in whole.cells:
             is_code = cell.cell_type == "code"
             kept.cells.append(new_code_cell(cell.source) if is_code else new_markdown_cell())

@@ -18,7 +18,10 @@ from lib.course.running import Raised, as_arguments
 def vetted(chapter: NotebookNode, seed: int) -> dict[str, Scheme]:
     """The scheme of each checked exercise. ValueError if one of them is broken."""
     solved, begun, found = solutions(chapter), starters(chapter), {}
-    for name, declaration in declarations(chapter).items():
+    declared = declarations(chapter)
+    if unknown := begun.keys() - declared.keys():
+        raise ValueError(f"A cell checks {min(unknown)}, but no exercise(...) has that name.")
+    for name, declaration in declared.items():
         try:
             _find_unknown_names(declaration)
             found[name] = Scheme(name, declaration, seed)

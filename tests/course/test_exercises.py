@@ -255,3 +255,10 @@ def test_anki_file_has_three_fields_with_anki_maths():
     [(front, back, tag)] = csv.reader((line for line in lines if line[0] != "#"), delimiter="\t")
     assert front.startswith("#1") and r"\(a &lt; b_i\)" in front
     assert (back, tag) == ("<em>Yes</em>,\tand\nno.", "ward")
+
+
+def test_the_values_of_a_dictionary_are_compared_as_any_others():
+    right = {"mean": 1 / 3, "ends": [0, 1]}
+    assert judge({"ends": (0, 1), "mean": 0.33}, expected=right).status == "right"
+    for wrong in right | {"mean": 0.3}, right | {"more": 1}, {"mean": 1 / 3}, [*right]:
+        assert judge(wrong, expected=right).status == "wrong"

@@ -8,10 +8,16 @@ from nbformat.v4 import new_notebook, new_output, new_raw_cell
 
 from lib.course.folds import sections
 from lib.course.handout import handout
+from lib.course.notebooks import exercises_of
 
 IMPORTS = code("from lib.course import check, choice, exercise, number, quiz")
 QUESTION = text("### Exercise 1.1 (proof): KEPT")
 STARTER = [code("exercise('h', expected=1, mistakes={})"), code("h = ...\ncheck('h', h)")]
+OTHER, BOTH = (
+    "exercise('g', expected=2, mistakes={})",
+    "g, h = ..., 1\ncheck('g', g)\ncheck('h', h)",
+)
+ON_A_SERIES = "exercise('f', cases=[pd.Series([1])], expected=len, mistakes={})"
 END = text("## Flashcards\n\nKEPT")
 
 
@@ -95,6 +101,20 @@ def test_nothing_stays_in_a_declaration(source):
     assert "SECRET" not in nbformat.writes(handout(chapter_of(code(source))))
 
 
+@pytest.mark.parametrize(
+    ("case", "solution"),
+    [
+        ("np.array(['to', 'be'])", "lambda x: x[::-1].tolist()"),
+        ("{'x': np.arange(3.0)}", "lambda table: table['x'].mean()"),
+        ("[set(), {1}, None, range(3), np.float32(2)]", "lambda x: len(x[0] | x[1]) + sum(x[3])"),
+    ],
+)
+def test_a_recorded_case_is_the_case_that_was_declared(case, solution):
+    declaration = f"exercise('f', cases=[{case}], expected={solution}, mistakes={{}})"
+    copy = handout(chapter_of(code("import numpy as np"), code(declaration)))
+    assert exercises_of(copy)["f"].judge(eval(solution)).status == "right"
+
+
 @pytest.mark.parametrize("stored", [[], [new_output("display_data", {"text/markdown": "Stale"})]])
 def test_a_quiz_comes_from_its_source(stored):
     asking = "quiz(number(f'Halve {n}.', n / 2, 'SECRET', {}))\n"
@@ -114,6 +134,11 @@ def test_a_quiz_comes_from_its_source(stored):
         ([code("quiz(number('?', absent, 'so', {}))")], "quiz in cell 2 raises NameError"),
         ([*STARTER, code(STARTER[0].source)], "Two of the chapter's exercises"),
         ([code("def f(:")], "is not Python"),
+        ([code("exercise(name='h', expected=1, mistakes={})")], "name in quotes"),
+        ([STARTER[0], code("name = 'h'\ncheck(name, ...)")], "name in quotes"),
+        ([code("exercise('f', cases=[max], expected=callable, mistakes={})")], "cannot record"),
+        ([code(f"import pandas as pd\n{ON_A_SERIES}")], "cannot record a Series"),
+        ([STARTER[0], code(OTHER), code(BOTH)], "holds a right answer"),
     ],
 )
 def test_what_cannot_be_made_safe_is_refused(cells, cause):

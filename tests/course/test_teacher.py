@@ -113,7 +113,18 @@ def test_marks_for_right_wrong_crashing_and_hanging_notebooks(chapter, copy, tmp
 
 def test_refusals_name_the_cause_and_overwrite_nothing(chapter, copy, tmp_path, capsys):
     before = chapter.read_text()
+    (namesake := tmp_path / "other" / chapter.name).parent.mkdir()
+    namesake.write_text(before)
+    (misspelt := tmp_path / "misspelt.ipynb").write_text(before.replace("check('h", "check('w"))
+    (shared := tmp_path / "shared.ipynb").write_text(
+        before.replace("check('width', width)", "").replace(
+            "check('height', height)", r"check('height', height)\ncheck('width', width)"
+        )
+    )
     for arguments, cause in [
+        (["handout", chapter, namesake, "--to", tmp_path / "both"], "Rename one"),
+        (["handout", misspelt, "--to", tmp_path / "new"], "checks weight, but"),
+        (["nbgrader", shared, "--to", tmp_path / "new"], "a cell of its own"),
         (["handout", chapter, "--to", tmp_path], "exists"),
         (["handout", tmp_path / "absent.ipynb"], "absent.ipynb"),
         (["grade", chapter, copy.parent, "--to", chapter], "exists"),
