@@ -109,7 +109,7 @@ class Starter(NamedTuple):
 def starters(chapter: NotebookNode) -> dict[str, Starter]:
     """The starter of each checked exercise."""
     earlier: list[ast.stmt] = []
-    found = {}
+    found: dict[str, Starter] = {}
     for cell in chapter.cells:
         if checks := list(calls(body := statements(cell), "check")):
             lines = cell.source.strip().splitlines()

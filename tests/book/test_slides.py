@@ -116,3 +116,34 @@ def test_the_deck_of_a_chapter_that_has_left_the_book_is_removed(tmp_path):
     env = SimpleNamespace(found_docs={"chapters/1-part/01-kept"})
     slides.remove_stale_decks(SimpleNamespace(outdir=tmp_path, env=env))
     assert sorted(path.name for path in folder.iterdir()) == ["01-kept.html", "01-kept.slides.html"]
+
+
+@pytest.mark.parametrize(
+    ("between", "leaning"),
+    [
+        ("", "By the end you will be able to prove that, and more."),
+        (output('<div class="stream"><pre>1</pre></div>'), "There is a way, though. It gives"),
+    ],
+)
+def test_a_sentence_that_leans_back_brings_what_it_leans_on(between, leaning):
+    formula = '<div class="math">a = b</div>' * leaning.endswith("gives")
+    assert "Nothing in this" in shown(deck(OPENER, CHATTER, between, f"<p>{leaning}</p>", formula))
+
+
+@pytest.mark.parametrize(("start", "repeats"), [("Take 1.", True), ("Is 1 enough?", False)])
+def test_a_figure_stands_over_talk_of_it_but_not_over_a_new_question(start, repeats):
+    figure = output('<div class="picture" data-shape="1.3"></div><p class="figure-caption">A.</p>')
+    made = deck(figure, f"<p>{start} Take 2. {'Then many more words come after it. ' * 7}</p>")
+    assert len(made) > 1 and bool(made[1].select(".picture")) == repeats
+
+
+def test_a_printed_line_is_shown_if_a_later_callout_points_to_it():
+    printed = output('<div class="stream"><pre>0.94</pre></div>')
+    mistake = '<blockquote class="callout-mistake"><p>Compare the last line above.</p></blockquote>'
+    assert "0.94" in shown(deck(OPENER, printed, CHATTER, mistake))
+    assert "0.94" not in shown(deck(OPENER, printed, CHATTER))
+
+
+def test_brackets_that_only_point_to_an_appendix_go_with_their_link():
+    link = '<a class="reference" href="../appendices/data.html">their sources</a>'
+    assert "Tables are real, as" in shown(deck(f"<p>Tables are real ({link}), as ever.</p>"))

@@ -91,10 +91,23 @@ def unlink(page: Tag) -> None:
             link.decompose()
         elif "glossary.html#" in link["href"]:
             link.name, link.attrs = "dfn", {}
+        elif "appendices/" in link["href"]:
+            unlink_appendix(link)
         else:
             link.unwrap()
     for note in page.find_all("abbr"):  # what is left of a link to a chapter that is left out
         note.unwrap()
+
+
+def unlink_appendix(link: Tag) -> None:
+    """Alone in brackets, its words say nothing without the link, so the brackets go too."""
+    before, after = link.previous_sibling, link.next_sibling
+    if before and after and str(before).endswith("(") and str(after).startswith(")"):
+        before.replace_with(str(before)[:-1].rstrip())
+        after.replace_with(str(after)[1:])
+        link.decompose()
+    else:
+        link.unwrap()
 
 
 def contents(section: Tag) -> Iterator[Tag | Comment]:

@@ -47,7 +47,7 @@ def leads(blocks: list[Block], place: int, said: list[Sentence]) -> bool:
         case "predict" | "theorem":
             is_all = shown_beside(blocks, place, -1) is None and words(said) <= LONGEST
             return is_all or sets_up or shares_a_name(blocks[place], following)
-        case "paragraph" if after == place + 1:
+        case "paragraph":
             first = sentences.of(following.tag)[:1]
             return any(s.leans_back and s in excerpt(blocks, after).said for s in first)
     return following.role in NEEDS_A_LEAD_IN

@@ -143,7 +143,8 @@ class Section:
         kept = sentences.as_points(kept)
         previous, following = (role_beside(self.blocks, place, step) for step in (-1, 1))
         is_lead_in = following in NEEDS_A_LEAD_IN or following == "predict"
-        reminder = self.reminder(place, is_about_the_last=is_stepped or not is_lead_in)
+        moves_on = any(first.text.endswith("?") for first in kept[:1])
+        reminder = self.reminder(place, (is_stepped or not is_lead_in) and not moves_on)
         is_wanted = is_stepped or is_lead_in or self.is_opening
         pieces = list(map(exhibits.line, kept))
         for piece, sentence in zip(pieces, kept):

@@ -27,7 +27,8 @@ LEANS_BACK = re.compile(
     r"|Each (?:is|of)|So|But|And|Or|Nor|Yet|Then|Hence|Thus|Otherwise|Instead|Meanwhile|Conversely"
     r"|Second|Third|The (?:other|rest|same|second|third|latter|reason|result)"
     r"|In (?:that|the same|other)"
-    r"|For (?:that|example|comparison)|(?:\S+ ){1,3}(?:then|these|those|also)|.*, though)\b"
+    r"|For (?:that|example|comparison)|(?:\S+ ){1,3}(?:then|these|those|also)|.*, though"
+    r"|.* that(?=[,.]))\b"
 )
 POINTS_AHEAD = re.compile(
     r"^(?:Here|Let us|We|Draw)\b|\b(?:below|this\.|show it\.|we should)|[:?]$"
@@ -140,7 +141,6 @@ def chosen(said: list[Sentence], opening: int, leads: bool) -> list[Sentence]:
     The first holds at least `opening` words, and reaches any term that the paragraph names. The
     second is there if the paragraph `leads` into something. The rest is left to the speaker.
     """
-    said = without_asides(said)
     end = end_of_opening(said, opening) if opening else 0
     for i, sentence in enumerate(said):
         is_near = words(said[: i + 1]) <= LONGEST or sentence.html.startswith("<strong>")

@@ -1,6 +1,7 @@
 """Which of a section's code and printed text is worth a room's attention."""
 
 import re
+from itertools import takewhile
 
 from bs4 import Tag
 
@@ -35,7 +36,13 @@ def is_report(text: str, shown: list[Block]) -> bool:
     return is_brief and bool(is_labelled or text.count("\n") > 1)
 
 
-def is_shown(block: Block, before: Block | None, after: Block | None, shown: list[Block]) -> bool:
+def is_cited(later: list[Block]) -> bool:
+    """Whether the prose that follows some printed text points to one of its lines."""
+    prose = takewhile(lambda block: block.kind in ("paragraph", "callout"), later)
+    return any(CITES.search(block.text) for block in prose)
+
+
+def is_shown(block: Block, before: Block | None, later: list[Block], shown: list[Block]) -> bool:
     if block.slide_type:
         return block.slide_type in WHOLE
     text = block.tag.get_text().strip()
@@ -46,8 +53,7 @@ def is_shown(block: Block, before: Block | None, after: Block | None, shown: lis
             return all(part.count("\n") < CODE_LINES for part in text.split("\n\n\n"))
         case "printed":
             has_its_code = bool(shown) and shown[-1] is before and before.kind == "code"
-            is_cited = bool(after and after.kind == "paragraph" and CITES.search(after.text))
-            is_wanted = has_its_code or is_cited or is_report(text, shown)
+            is_wanted = has_its_code or is_cited(later) or is_report(text, shown)
             return is_wanted and text.count("\n") < SHORT_PRINTOUT
     return True
 
@@ -56,14 +62,14 @@ def sifted(blocks: list[Block]) -> list[Block]:
     """The blocks, with those that are not for a slide marked as notes."""
     marked: list[Block] = []
     shown: list[Block] = []
-    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None]):
+    for place, (before, block) in enumerate(zip([None, *blocks], blocks)):
         # The listings that follow one which is too long are of its helpers.
         is_helper = (
             block.kind == "listing"
             and not block.slide_type
             and any(other.kind == "listing" and other.is_unseen for other in marked)
         )
-        if is_shown(block, before, after, shown) and not is_helper:
+        if is_shown(block, before, blocks[place + 1 :], shown) and not is_helper:
             shown.append(block)
             marked.append(block)
         else:
