@@ -44,7 +44,7 @@ def gap(
     spaced groups that outnumber `max_k` can pass for one or two, so leave room.
 
     Of samples with no groups, a Gaussian cloud hardly ever gets a k above 1, a uniform one up to
-    one time in four, and a lognormal one a third of the time. It sees compact groups, not rings.
+    one time in four, and a lognormal one up to three in five. It sees compact groups, not rings.
 
     If a quarter of the rows are repeats, values on a grid are taken to be rounded, and are first
     spread over their step. Piles at 0, 10 and 20 are then one group, since an even spread from -5
