@@ -11,7 +11,8 @@ from lib.data.memory import require_memory
 from lib.data.spaces.space import Metric, Space
 from lib.engine.finders import ByProducts, ByTree, finder_of
 from lib.engine.plain import splits as splits
-from lib.engine.scan import Scan
+from lib.engine.scan import KEPT, Scan
+from lib.engine.sparse import quickened
 from lib.fast import matrix, rounds
 from lib.fast.condensed import condense as condense
 from lib.fast.dbscan import Search
@@ -42,7 +43,8 @@ def _merges_of_distinct(space: Space, size: np.ndarray, name: str) -> tuple[np.n
         if embedding and (merge := _merger(embedding[0], name, space.metric)):
             rows, heights = in_order(merge(embedding[0], size, method, bar), method)
             return rows, embedding[2](heights)
-        D = matrix.symmetric(len(space), space.fill_upper, 1 if callable(space.metric) else 32)
+        fill = quickened(space).fill_upper
+        D = matrix.symmetric(len(space), fill, 1 if callable(space.metric) else 32)
         return in_order(matrix.merge_all(D, size, method, bar), method)
 
 
@@ -58,19 +60,19 @@ def _merger(points: np.ndarray, name: str, metric: Metric) -> Callable[..., Merg
 def search(space: Space, eps: float) -> Scan | Search:
     """In many dimensions list the neighbours by products, if they fit in O(n) memory."""
     points, norm, to_length, to_distance = _coordinates(space)
-    n, room = len(points), max(2**21, 64 * len(points))
+    n, room = len(points), max(2**21, KEPT * len(points))
     radius = min(float(to_length(widened(widened(eps)))), 1e150)  # `Scan` has the last word
     by_products = norm == "euclidean" and probe.products_list_pairs(points, radius, room)
-    listed = by_products and pairs.within(sketch_of(plain_points(points), 0.65), radius**2, room)
+    listed = by_products and pairs.within(
+        sketch_of(plain_points(points), pairs.HELD), radius**2, room
+    )
     if not listed:
-        return border_search(space, eps)
-    (p, q, lengths), every = listed, np.arange(n, dtype=np.int32)
-    apart = to_distance(np.sqrt(lengths))
-    both_ways = np.r_[p, q, every], np.r_[q, p, every], np.r_[apart, apart, np.zeros(n)]
-    return Scan.of_pairs(n, both_ways, eps)
+        return search_on_demand(space, eps)
+    p, q, lengths = listed
+    return Scan.of_half(n, (p, q, to_distance(np.sqrt(lengths))), eps)
 
 
-def border_search(space: Space, eps: float) -> Search:
+def search_on_demand(space: Space, eps: float) -> Search:
     points, norm, to_length, to_distance = _coordinates(space)
     n, d = points.shape
     remedy = "Use lib.density.parts.dbscan_by_parts."
@@ -87,8 +89,10 @@ def core_distances(space: Space, min_samples: int) -> np.ndarray:
 def spanning_tree(space: Space, min_samples: int) -> tuple[np.ndarray, ...]:
     index = Index.of(space, min_samples)
     core, ends, lengths = index.finder.spanning_tree(min_samples)
-    lengths = np.r_[np.zeros(len(index.spare)), index.to_distance(lengths)]
-    first, second = np.c_[[index.original, index.spare], index.rows[ends]]
+    (first, second), lengths = index.rows.take(ends), index.to_distance(lengths)
+    if len(index.spare):
+        first, second = np.r_[index.original, first], np.r_[index.spare, second]
+        lengths = np.r_[np.zeros(len(index.spare)), lengths]
     order = rising(lengths)
     return index.by_row(core), first[order], second[order], lengths[order]
 
@@ -122,9 +126,9 @@ class Index(NamedTuple):
     def of(cls, space: Space, min_samples: int) -> "Index":
         points, norm, to_length, to_distance = _coordinates(space)
         spare, original = spare_copies(points, keep=min_samples)
-        kept = np.delete(np.arange(len(points)), spare)
-        finder = finder_of(points[kept] if len(spare) else points, norm)
-        rows = kept[finder.order] if len(spare) else finder.order
+        kept = np.delete(np.arange(len(points)), spare) if len(spare) else None
+        finder = finder_of(points if kept is None else points[kept], norm)
+        rows = finder.order if kept is None else kept[finder.order]
         return cls(finder, to_length, to_distance, rows, spare, original)
 
     def by_row(self, lengths: np.ndarray) -> np.ndarray:

@@ -114,7 +114,7 @@ def borders(found: DBSCANResult, X: Any, eps: Any, rule: str) -> np.ndarray:
     labels[rows if both.metric == "precomputed" else slice(old)] = found.labels[rows]
     # A k-d tree costs about as much to build as a few dozen rows cost to scan.
     path = path_for(min((len(both) - old) ** 2, len(both)), both)
-    return path.border_search(both, _reach(both, eps)).attach(labels, rule)[old:]
+    return path.search_on_demand(both, _reach(both, eps)).attach(labels, rule)[old:]
 
 
 def k_distances(X: Any, min_samples: int = 5, metric: Metric | None = None) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Any
 from lib.data.spaces.points import Points
 from lib.data.spaces.precomputed import Distances
 from lib.data.spaces.space import Space
+from lib.data.spaces.sparse import SparseRows
 from lib.engine import plain
 from lib.lazy import optional
 
@@ -24,7 +25,7 @@ def path_for(rows: int, searched: Space | None = None) -> Any:
         rows_so_far += rows
         is_loaded = "numba" in sys.modules or rows_so_far > WORTH_LOADING
         path = is_loaded and _if_it_can_run("lib.engine.small")
-    elif isinstance(searched, Distances):
+    elif isinstance(searched, Distances | SparseRows):
         path = _if_it_can_run("lib.engine.small")
     else:
         path = isinstance(searched, Points | None) and _if_it_can_run("lib.engine.compiled")
@@ -33,5 +34,4 @@ def path_for(rows: int, searched: Space | None = None) -> Any:
 
 def _if_it_can_run(path: str) -> Any:
     numba = optional("numba")
-    # Kernels multiply matrices through SciPy.
-    return numba and not numba.config.DISABLE_JIT and optional("scipy") and optional(path)
+    return numba and not numba.config.DISABLE_JIT and optional(path)

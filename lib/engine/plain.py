@@ -20,7 +20,7 @@ from lib.progress import progress
 
 MATRIX_ROWS = 1024  # up to here, one call for all the distances beats one call a row
 FAR = 1e300  # beyond every finite distance
-search = border_search = Scan.of  # the second is asked only to `attach` a few rows
+search = search_on_demand = Scan.of  # on other paths, the first may list every pair at once
 
 
 def merges(space: Space, method: str) -> tuple[np.ndarray, ...]:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from lib.data.checks import widened, within
-from lib.data.spaces.space import Pairs, Space
+from lib.data.spaces.space import ALL, Pairs, Space
 from lib.hierarchy.nodes import tops
 
 KEPT = 64  # neighbours a row, on average: up to here, no pair is measured again
@@ -24,7 +24,7 @@ class Scan:
     def of(cls, space: Space, eps: float) -> "Scan":
         def neighbours(askers: np.ndarray, targets: np.ndarray) -> Iterator[Pairs]:
             columns = np.flatnonzero(targets)
-            for rows, D in space.blocks(np.flatnonzero(askers), columns):
+            for rows, D in space.blocks(np.flatnonzero(askers), ALL if targets.all() else columns):
                 i, j = np.divmod(np.flatnonzero(within(D, eps)), len(columns) or 1)
                 yield rows[i], columns[j], D[i, j]
 
@@ -35,6 +35,14 @@ class Scan:
     def of_pairs(cls, n: int, pairs: Pairs, eps: float) -> "Scan":
         near = np.flatnonzero(within(pairs[2], eps))
         return cls(n, partial(_among, *(part[near] for part in pairs)))
+
+    @classmethod
+    def of_half(cls, n: int, pairs: Pairs, eps: float) -> "Scan":
+        """From pairs of different rows that are listed once. Any beyond eps are dropped."""
+        (p, q, apart), every = pairs, np.arange(n, dtype=pairs[0].dtype)
+        parts = (p, q, every), (q, p, every), (apart, apart, np.zeros(n))
+        first, second, distances = map(np.concatenate, parts)
+        return cls.of_pairs(n, (first, second, distances), eps)
 
     def cores(self, enough: float, weights: np.ndarray | None = None) -> np.ndarray:
         """Which rows have neighbours, themselves included, that weigh at least `enough`."""

@@ -1,4 +1,4 @@
-"""The path for many small calls, and for precomputed distances: plain.py's results, bit for bit.
+"""The path for small calls, precomputed distances and sparse rows: plain.py's results, bit for bit.
 
 So nobody can tell when a process changes over. What is not defined here is plain.py's own.
 """
@@ -9,17 +9,20 @@ from typing import Any
 import numpy as np
 
 from lib.data import matrices
-from lib.data.checks import widened, within
+from lib.data.checks import widened
 from lib.data.spaces.points import Points, all_pairs
 from lib.data.spaces.precomputed import Distances
-from lib.data.spaces.space import Space
+from lib.data.spaces.space import BLOCK_ENTRIES, Space
 from lib.density.condensed import CondensedTree, levels
 from lib.density.rounding import enough_places
 from lib.engine import plain
 from lib.engine.scan import Scan
+from lib.engine.sparse import CompiledRows, quickened
 from lib.engine.submatrix import SMALL
 from lib.fast import small as kernels
+from lib.fast.lanes import WIDTH
 from lib.fast.merging import linkage_matrix as linkage_matrix
+from lib.fast.runtime import in_chunks
 from lib.hierarchy import Tree, rules
 from lib.hierarchy.rules import CAN_INVERT, RULES
 from lib.progress import progress
@@ -56,33 +59,42 @@ def splits(space: Space) -> np.ndarray:
 
 
 def search(space: Space, eps: float) -> Scan:
-    if not _is_measured_here(space):
-        return plain.search(space, eps)
-    D = _matrix(space).ravel()
-    near = np.flatnonzero(within(D, eps))
-    return Scan.of_pairs(len(space), (*np.divmod(near, len(space)), D[near]), eps)
+    if not _is_measured_here(space) or not (embedding := space.euclidean()):
+        return plain.search(quickened(space), eps)
+    (points, to_length, to_distance), n = embedding, len(space)
+    p, q, lengths = found = *np.empty((2, n * n // 2), np.int32), np.empty(n * n // 2)
+    radius = float(to_length(widened(widened(eps))))
+    count = kernels.list_pairs(points.T.copy(), radius, np.empty(n + WIDTH), found)
+    return Scan.of_half(n, (p[:count], q[:count], to_distance(lengths[:count])), eps)
 
 
 def core_distances(space: Space, min_samples: int) -> np.ndarray:
-    if not 1 < min_samples <= len(space) or not _is_measured_here(space):
+    n, space = len(space), quickened(space)
+    is_compiled = _is_measured_here(space) or isinstance(space, CompiledRows)
+    if not 1 < min_samples <= n or not is_compiled:
         return plain.core_distances(space, min_samples)
-    D = _matrix(space)
-    D.partition(min_samples - 1)  # in place, since a second matrix would double the time
-    return D[:, min_samples - 1].copy()
+
+    def of_strip(start: int, stop: int) -> np.ndarray:
+        D = _matrix(space) if stop - start == n else space.between(slice(start, stop))
+        D.partition(min_samples - 1)  # in place, since a copy would double the time
+        return D[:, min_samples - 1].copy()
+
+    size = n if n <= plain.MATRIX_ROWS else 1 + BLOCK_ENTRIES // n
+    return np.concatenate(in_chunks(of_strip, n, size, label="Core distances"))
 
 
 def prim(
     space: Space, leaving: np.ndarray, arriving: np.ndarray, limit: float
 ) -> tuple[np.ndarray, ...]:
-    n = len(space)
-    if not isinstance(space, Distances) and (n > plain.MATRIX_ROWS or space.pairs()):
+    n, space = len(space), quickened(space)
+    if not isinstance(space, Distances | CompiledRows) and (n > plain.MATRIX_ROWS or space.pairs()):
         return plain.prim(space, leaving, arriving, limit)
     rows, waiting, floor = np.arange(n), np.full(n, np.nextafter(limit, np.inf)), arriving.copy()
     left = rows, waiting, floor, np.full(n, -1), np.empty(n)
     found = order, cost, source = np.empty(n, int), np.empty(n), np.empty(n, int)
     given, parts = _for_walk(space), -(-n // STEPS)
     for part in progress(parts, "Prim's walk") if parts > 1 else range(parts):
-        kernels.walk(part * STEPS, min(n, (part + 1) * STEPS), given, leaving, left, found)
+        kernels.walk(part * STEPS, min(n, (part + 1) * STEPS), *given, leaving, left, found)
     cost[source < 0] = np.inf
     return order, cost, source
 
@@ -102,22 +114,24 @@ def condense(
     return CondensedTree(*(part[:count] for part in found[:5]), *(part[:n] for part in found[5:]))
 
 
-def _for_walk(space: Space) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+def _for_walk(space: Space) -> tuple[tuple, tuple | None]:
     """The distances as `kernels.walk` reads them. Precomputed ones are not copied."""
-    n, columns, D = len(space), np.empty((0, 0)), np.empty((0, 0))
-    if space.metric == "euclidean" and _is_measured_here(space):
+    n, columns, D, sparse = len(space), np.empty((0, 0)), np.empty((0, 0)), None
+    if isinstance(space, CompiledRows):
+        sparse = space.arrays, np.empty_like(space.arrays.squares)
+    elif space.metric == "euclidean" and _is_measured_here(space):
         columns = space.given.T.copy()
     else:
         D = space.given if isinstance(space, Distances) else _matrix(space)
     values = D.ravel()
     values.flags.writeable = False  # or Numba would compile once for each kind
     offsets = np.arange(0, n * n, n) if D.ndim == 2 else matrices.offset(n, np.arange(n))
-    return columns, values, offsets, D.ndim == 2
+    return (columns, values, offsets, D.ndim == 2), sparse
 
 
 def _matrix(space: Space) -> np.ndarray:
     if not _is_measured_here(space) or not (embedding := space.euclidean()):
-        return space.matrix()
+        return quickened(space).matrix()
     points, _, from_euclidean = embedding
     return from_euclidean(_distances(points))
 

@@ -5,6 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lib import dbscan, diana, hdbscan, linkage, optics
 from lib.engine.paths import COMPILED_ABOVE
@@ -40,12 +41,16 @@ def small_inputs() -> None:
     for method in RULES:
         linkage(X, method)
     diana(X)
-    hdbscan(X)
+    for rows in X, csr_array(np.eye(40)):
+        hdbscan(rows)
+        dbscan(rows)
 
+
+JOBS = density_methods, linkages, small_inputs  # the longest first
 
 if __name__ == "__main__":
     logging.getLogger("lib").setLevel("ERROR")
     print("Compiling the fast paths of lib.", flush=True)
     with ProcessPoolExecutor(2) as pool:
-        for job in list(map(pool.submit, [density_methods, linkages, small_inputs])):
+        for job in list(map(pool.submit, JOBS)):
             job.result()

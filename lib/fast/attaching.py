@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.fast.kdtree import LEAF, KDTree
-from lib.fast.leafpairs import RangeQuery, pop
+from lib.fast.lanes import load, pop
 from lib.fast.lengths import point_to_point
 from lib.fast.runtime import inline
+from lib.fast.sweeps import RangeQuery
 
 NO_LABEL = 2**62  # above every cluster's
 
@@ -26,11 +27,11 @@ class Attaching(NamedTuple):
     @inline
     def look(self, tree: KDTree, a: int, node: int, least: float, all_near: bool) -> int:
         """Open a node for the points that might find a lower label within their reach."""
-        slots, lowest = 0, self.lowest[node]
-        for i in range(LEAF if lowest != NO_LABEL else 0):
-            p = a * LEAF + i
-            slots |= int((least <= self.reach[p]) & (lowest < self.label[p])) << i
-        return slots & self.askers[a]
+        within, higher = (
+            least <= load(self.reach, a * LEAF),
+            self.lowest[node] < load(self.label, a * LEAF),
+        )
+        return within & higher & self.askers[a]
 
     @inline
     def meet(self, query: RangeQuery, p: int, b: int, found: int) -> None:

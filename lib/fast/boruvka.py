@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lib.fast.kdtree import LEAF, MAX_DEPTH, KDTree, children, is_leaf, leaf_size
-from lib.fast.lengths import point_to_leaf
-from lib.fast.nearest import any_below, chunk_size, neighbours, push_children, reaches
+from lib.fast.kdtree import LEAF, MAX_DEPTH, KDTree, children, is_leaf
+from lib.fast.lanes import load, lowest, pop, store, where
+from lib.fast.lengths import leaf_to_box, point_to_leaf
+from lib.fast.nearest import chunk_size, neighbours, push_children
 from lib.fast.runtime import in_chunks, inline, kernel
-from lib.fast.unionfind import find, union
+from lib.fast.unionfind import union
 
 
 class Forest(NamedTuple):
-    """What is known of each position. An *outsider* is a point of another component."""
+    """What is known of each position. An *outsider* is a point of another component.
+
+    The padding of the last leaf goes with the last point, and has no edges.
+    """
 
     core: np.ndarray
     component: np.ndarray  # numbered from 0 in every round
@@ -30,39 +34,39 @@ def boruvka(tree: KDTree, norm: int, min_samples: int) -> tuple[np.ndarray, ...]
     """Return core lengths by position, then each edge's two positions and its weight."""
     n, (leaves, d, _) = len(tree.order), tree.columns.shape
     # A list of near neighbours settles most of the early rounds with no search.
-    k = min(n, max(min_samples, min(4 + d, 16)))
+    k = min(n, max(min_samples, min(2 + d, 16)))
     lengths, near = neighbours(tree, norm, k)
-    core, floor = lengths[:, k - min_samples].copy(), lengths[:, 0].copy()
-    mixed = np.full(len(tree.first), -1)
-    forest = Forest(core, np.arange(n), np.arange(n), np.zeros(n), floor, mixed, (lengths, near))
-    ends, weights = np.empty((2, n - 1), np.int64), np.empty(n - 1)
-    bound, resting = np.full(n, np.inf), 0
-    while len(bound) > 1:
-        job = tree, norm, forest, bound, resting
-        size = max(chunk_size(tree), leaves // 128)  # each chunk copies the bounds
-        in_chunks(_search, leaves, size, *job, label=f"Joining {len(bound)} parts")
-        bound, resting = _join(tree, forest, len(bound), resting, ends, weights)
-    return core, ends, weights
+    core, weight, floor = np.full((3, leaves * LEAF), np.inf)
+    core[:n], weight[:n], floor[:n] = lengths[:, k - min_samples], 0, lengths[:, 0]
+    own, mixed = np.arange(leaves * LEAF, dtype=np.int32), np.full(len(tree.first), -1)
+    own[n:] = n - 1
+    forest = Forest(core, own, own.copy(), weight, floor, mixed, (lengths, near))
+    ends, weights, work = np.empty((2, n - 1), np.int64), np.empty(n - 1), np.empty((2, n), int)
+    bound, count, resting = np.full(n, np.inf), n, 0
+    while count > 1:
+        job = tree, norm, forest, bound[:count], resting
+        in_chunks(_search, leaves, chunk_size(tree), *job, label=f"Joining {count} parts")
+        count, resting = _join(tree, forest, bound[:count], resting, (ends, weights), work)
+    return core[:n], ends, weights
+
+
+@inline
+def _known(forest: Forest, leaf: int) -> int:
+    """The slots that have an outsider."""
+    return load(forest.weight, leaf * LEAF) < np.inf
 
 
 @inline
 def _recall(forest: Forest, p: int) -> None:
     """If a point's outsider has joined its component, take the best left in its list."""
     core, component, outsider, weight, _, _, (lengths, near) = forest
-    if weight[p] != np.inf and component[outsider[p]] == component[p]:
+    if component[outsider[p]] == component[p]:
         least, best = np.inf, p
         for j in range(near.shape[1]):
             q = near[p, j]
             edge = max(lengths[p, j], core[p], core[q]) if component[q] != component[p] else np.inf
             least, best = (edge, q) if edge < least else (least, best)
         weight[p], outsider[p] = least, best
-
-
-@inline
-def _hide_members(lengths: np.ndarray, component: np.ndarray, start: int, ours: int) -> None:
-    theirs = component[start : start + len(lengths)]
-    for slot in range(len(theirs)):
-        lengths[slot] = np.inf if theirs[slot] == ours else lengths[slot]
 
 
 @inline
@@ -74,57 +78,73 @@ def _radius(forest: Forest, bound: np.ndarray, p: int) -> float:
 
 @kernel
 def _search(
-    start: int, stop: int, tree: KDTree, norm: int, forest: Forest, bound: np.ndarray, resting: int
+    start: int, stop: int, tree: KDTree, norm: int, forest: Forest, known: np.ndarray, resting: int
 ) -> None:
     """Find, for some leaves' points, every edge that could be their component's lightest."""
     core, component, outsider, weight, floor, owner, _ = forest
     # Each chunk has its own bounds, so the order in which chunks run leaves no trace.
-    bound = bound.copy()
-    for p in range(start * LEAF, min(stop * LEAF, len(core))):
-        _recall(forest, p)
-        bound[component[p]] = min(bound[component[p]], weight[p])
-    bound[resting] = 0.0  # the largest component need not search: the others will find it
-    width, stack = tree.columns.shape[2], np.empty(MAX_DEPTH, np.int64)
-    radius, gaps, out = np.zeros(width), np.empty(width), np.empty(width)
+    bound, stack = np.empty(len(known), np.float64), np.empty(MAX_DEPTH, np.int64)
+    radius = np.empty(LEAF, np.float64)
+    for p in range(start * LEAF, stop * LEAF):
+        bound[component[p]] = known[component[p]]
     for leaf in range(start, stop):
-        mine, stack[0], depth = owner[tree.leaf_node[leaf]], 0, 0
-        for slot in range(leaf_size(tree, leaf)):
+        slots = _known(forest, leaf)
+        while slots:
+            slot, slots = pop(slots)
+            p = leaf * LEAF + slot
+            _recall(forest, p)
+            bound[component[p]] = min(bound[component[p]], weight[p])
+    bound[resting] = 0.0  # the largest component need not search: the others will find it
+    for leaf in range(start, stop):
+        mine, stack[0], depth = owner[tree.leaf_node[leaf]], 0, 1
+        for slot in range(LEAF):
             radius[slot] = _radius(forest, bound, leaf * LEAF + slot)
-            depth |= radius[slot] > 0
         while depth:
             node, depth = stack[depth - 1], depth - 1
-            if owner[node] == mine != -1 or not reaches(tree, norm, leaf, node, radius, gaps):
+            if owner[node] == mine != -1:
                 continue
-            if not is_leaf(tree, node):
+            asking = leaf_to_box(tree, norm, leaf, node) < load(radius, 0)
+            asking &= ~(load(component, leaf * LEAF) == owner[node])
+            if asking and not is_leaf(tree, node):
                 depth = push_children(tree, leaf, node, stack, depth)
                 continue
-            for slot in range(width):
+            b = tree.first[node]
+            while asking:
+                slot, asking = pop(asking)
                 p = leaf * LEAF + slot
-                if gaps[slot] < radius[slot] and owner[node] != component[p]:
-                    point_to_leaf(tree, norm, p, tree.first[node], out)
-                    _hide_members(out, component, tree.first[node] * LEAF, component[p])
-                    for other in range(width if any_below(out, radius[slot]) else 0):
-                        q = tree.first[node] * LEAF + other
-                        if out[other] < radius[slot]:
-                            edge = max(out[other], core[p], core[q])
-                            if edge < bound[component[p]]:
-                                bound[component[p]], weight[p], outsider[p] = edge, edge, q
-                    radius[slot] = _radius(forest, bound, p)
-        for p in range(leaf * LEAF, leaf * LEAF + leaf_size(tree, leaf)):
+                edges = max(point_to_leaf(tree, norm, p, b), max(load(core, b * LEAF), core[p]))
+                edges = where(load(component, b * LEAF) == component[p], np.inf, edges)
+                if edges < bound[component[p]]:
+                    weight[p] = bound[component[p]] = lowest(edges)
+                    outsider[p] = b * LEAF + pop(edges == weight[p])[0]
+                radius[slot] = _radius(forest, bound, p)
+        for p in range(leaf * LEAF, (leaf + 1) * LEAF):
             floor[p] = max(floor[p], bound[component[p]])
 
 
 @kernel
 def _join(
-    tree: KDTree, forest: Forest, count: int, resting: int, ends: np.ndarray, weights: np.ndarray
-) -> tuple[np.ndarray, int]:
-    """Add each component's lightest edge. Return the new components' bounds, and the largest."""
-    _, component, outsider, weight, _, owner, _ = forest
-    lightest, parent = np.full(count, -1), np.arange(count)
-    for p in range(len(component)):
-        if lightest[component[p]] < 0 or weight[p] < weight[lightest[component[p]]]:
-            lightest[component[p]] = p
-    edges = len(component) - count
+    tree: KDTree, forest: Forest, bound: np.ndarray, resting: int, found: tuple, work: np.ndarray
+) -> tuple[int, int]:
+    """Add each component's lightest edge. Return the new components' count, and the largest.
+
+    ``bound`` then starts with the lightest edge that each is known to have.
+    """
+    (_, component, outsider, weight, _, owner, _), (ends, weights) = forest, found
+    lightest, parent, count = work[0], work[1], len(bound)
+    for c in range(count):
+        parent[c], bound[c] = c, np.inf
+    for leaf in range(len(tree.columns)):
+        slots = _known(forest, leaf)
+        while slots:
+            slot, slots = pop(slots)
+            p = leaf * LEAF + slot
+            c = component[p]
+            lightest[c], bound[c] = (
+                p if weight[p] < bound[c] else lightest[c],
+                min(bound[c], weight[p]),
+            )
+    edges = len(tree.order) - count
     for c in range(count):
         p = lightest[c]
         # Tied edges can close a cycle. All its edges weigh the same, so any one may be left out.
@@ -133,22 +153,32 @@ def _join(
             edges += 1
     number, roots = lightest, 0
     for c in range(count):
-        number[c] = roots if parent[c] == c else number[find(parent, c)]
+        number[c] = roots
+        number[c] = number[parent[c]]
         roots += parent[c] == c
-    sizes = np.full(roots, 0)
+    sizes, largest = parent, 0
+    for c in range(roots):
+        sizes[c], bound[c] = 0, np.inf
     for node in range(len(owner) - 1, -1, -1):
         if is_leaf(tree, node):
             start = tree.first[node] * LEAF
-            owner[node] = number[component[start]]
-            for p in range(start, start + leaf_size(tree, tree.first[node])):
-                component[p] = number[component[p]]
-                owner[node] = owner[node] if component[p] == owner[node] else -1
-            sizes[component[start]] += 1  # a sample is enough
+            ours = number[component[start]]
+            if owner[node] != -1:
+                store(component, start, ours)
+            else:
+                for p in range(start, start + LEAF):
+                    component[p] = number[component[p]]
+            owner[node] = ours if (load(component, start) == ours) == 2**LEAF - 1 else -1
+            sizes[ours] += 1  # a sample is enough
+            largest = ours if sizes[ours] >= sizes[largest] else largest
         else:
             a, b = children(tree, node)
             owner[node] = owner[a] if owner[a] == owner[b] else -1
-    bound = np.full(roots, np.inf)
-    for p in range(len(component)):
-        known = weight[p] if component[outsider[p]] != component[p] else np.inf
-        bound[component[p]] = min(bound[component[p]], known)
-    return bound, int(sizes.argmax())
+    for leaf in range(len(tree.columns)):
+        slots = _known(forest, leaf)
+        while slots:
+            slot, slots = pop(slots)
+            p = leaf * LEAF + slot
+            edge = weight[p] if component[outsider[p]] != component[p] else np.inf
+            bound[component[p]] = min(bound[component[p]], edge)
+    return roots, largest

@@ -10,8 +10,9 @@ import numpy as np
 
 from lib.fast import kdtree
 from lib.fast.kdtree import LEAF, KDTree
+from lib.fast.lanes import load, lowest, pop, where
 from lib.fast.lengths import EUCLIDEAN, point_to_box, point_to_leaf
-from lib.fast.merging import COMPLETE, MEDIAN, WARD, WEIGHTED, Merges, record, smallest
+from lib.fast.merging import COMPLETE, MEDIAN, WARD, WEIGHTED, Merges, record
 from lib.fast.runtime import inline
 
 
@@ -33,11 +34,48 @@ class Centres(NamedTuple):
     extra: np.ndarray  # at each position, 1 / size for Ward and the spread for complete linkage
     least: np.ndarray  # the size of the smallest cluster under each node; infinity if none is left
     stack: np.ndarray  # scratch space, which each thread needs its own copy of
-    bounds: np.ndarray
 
     @inline
     def nearest(self, a: int) -> tuple[int, float, int]:
-        return search(self, a)
+        """The cluster nearest to a, its distance and the work done."""
+        tree, stack, method = self.tree, self.stack, self.method
+        here, d = np.int64(self.position[a]), tree.lower.shape[1]
+        own, blur = self.extra[here], 1e-150
+        for axis in range(d):  # how far rounding can have moved a centre in the tree
+            blur += 1e-15 * abs(tree.columns[here // LEAF, axis, here % LEAF])
+        blur *= np.sqrt(2 / own) if method == WARD else 1
+        partner, best, reach, work = 0, np.inf, np.inf, 0
+        stack[0], depth = 0, 1
+        while depth:
+            node, depth = stack[depth - 1], depth - 1
+            leaf = tree.first[node]
+            if not leaf <= here // LEAF < tree.last[node]:
+                gap, work = point_to_box(tree, EUCLIDEAN, here, node), work + d + 5
+                if method == WARD:
+                    gap *= 2 / (own + 1 / self.least[node])
+                if gap + (own if method == COMPLETE else 0) >= reach or self.least[node] == np.inf:
+                    continue
+            if not kdtree.is_leaf(tree, node):
+                near, far = kdtree.near_and_far(tree, node, here // LEAF)
+                stack[depth], stack[depth + 1], depth = far, near, depth + 2
+                continue
+            extra, work = own + load(self.extra, leaf * LEAF), work + 9 * d + 30
+            bounds = point_to_leaf(tree, EUCLIDEAN, here, leaf)
+            if method == WARD:
+                bounds = bounds * (2 / extra)
+            elif method == COMPLETE:  # the largest squared distance is at least the mean one
+                bounds = bounds + extra
+            if leaf == here // LEAF:
+                bounds = where(1 << here % LEAF, np.inf, bounds)
+            while bounds < reach:
+                slot, _ = pop(bounds == lowest(bounds))
+                b, bounds = self.cluster[leaf * LEAF + slot], where(1 << slot, np.inf, bounds)
+                height, spent = _height(self, min(a, b), max(a, b), best)
+                work += spent + 40
+                # Both ends of a tied pair see the same a ^ b, so on a lattice many pairs agree.
+                if height < best or (height == best and a ^ b < a ^ partner):
+                    partner, best, reach = b, height, (height * (1 + 1e-12) + blur) ** 2
+        return partner, best, work
 
     @inline
     def merge(self, a: int, b: int, height: float) -> None:
@@ -72,11 +110,11 @@ def file_centres(log: Merges, method: int, members: Members, live: np.ndarray) -
     size, position[cluster] = log.size[cluster], np.arange(len(live))
     extra[: len(live)] = members.spread[cluster] if method == COMPLETE else 1 / size
     places = cluster, position, extra, kdtree.over_nodes(tree, np.minimum, size)
-    return own_scratch(Centres(log, method, members, tree, *places, extra, extra))
+    return own_scratch(Centres(log, method, members, tree, *places, extra))
 
 
 def own_scratch(centres: Centres) -> Centres:
-    return centres._replace(stack=np.empty(kdtree.MAX_DEPTH, int), bounds=np.empty(LEAF))
+    return centres._replace(stack=np.empty(kdtree.MAX_DEPTH, int))
 
 
 @inline
@@ -141,50 +179,3 @@ def _height(centres: Centres, a: int, b: int, limit: float) -> tuple[float, int]
             p = members.following[p]
             if p == a or total > limit:
                 return total, work
-
-
-@inline
-def search(centres: Centres, a: int) -> tuple[int, float, int]:
-    """The cluster nearest to a, its distance and the work done."""
-    tree, stack, bounds, method = centres.tree, centres.stack, centres.bounds, centres.method
-    here, d = np.int64(centres.position[a]), tree.lower.shape[1]
-    own, blur = centres.extra[here], 1e-150
-    for axis in range(d):  # how far rounding can have moved a centre in the tree
-        blur += 1e-15 * abs(tree.columns[here // LEAF, axis, here % LEAF])
-    blur *= np.sqrt(2 / own) if method == WARD else 1
-    partner, best, reach, work = 0, np.inf, np.inf, 0
-    stack[0], depth = 0, 1
-    while depth:
-        node, depth = stack[depth - 1], depth - 1
-        leaf = tree.first[node]
-        if not leaf <= here // LEAF < tree.last[node]:
-            gap, work = point_to_box(tree, EUCLIDEAN, here, node), work + d + 5
-            if method == WARD:
-                gap *= 2 / (own + 1 / centres.least[node])
-            if gap + (own if method == COMPLETE else 0) >= reach or centres.least[node] == np.inf:
-                continue
-        if not kdtree.is_leaf(tree, node):
-            near, far = kdtree.near_and_far(tree, node, here // LEAF)
-            stack[depth], stack[depth + 1], depth = far, near, depth + 2
-            continue
-        extra, work = centres.extra[leaf * LEAF :], work + 9 * d + 30
-        point_to_leaf(tree, EUCLIDEAN, here, leaf, bounds)
-        if method == WARD:
-            for slot in range(len(bounds)):
-                bounds[slot] *= 2 / (own + extra[slot])
-        elif method == COMPLETE:  # the largest squared distance is at least the mean one
-            for slot in range(len(bounds)):
-                bounds[slot] += own + extra[slot]
-        if leaf == here // LEAF:
-            bounds[here % LEAF] = np.inf
-        for _ in range(LEAF):
-            slot = smallest(bounds, reach)
-            if slot < 0:
-                break
-            b, bounds[slot] = centres.cluster[leaf * LEAF + slot], np.inf
-            height, spent = _height(centres, min(a, b), max(a, b), best)
-            work += spent + 40
-            # Both ends of a tied pair see the same a ^ b, so on a lattice many pairs agree.
-            if height < best or (height == best and a ^ b < a ^ partner):
-                partner, best, reach = b, height, (height * (1 + 1e-12) + blur) ** 2
-    return partner, best, work

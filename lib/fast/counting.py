@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.fast.kdtree import LEAF, KDTree
-from lib.fast.leafpairs import RangeQuery, count_slots, pop
+from lib.fast.lanes import count_slots, load, pop, store
 from lib.fast.runtime import inline
+from lib.fast.sweeps import RangeQuery
 
 
 class Counting(NamedTuple):
@@ -22,11 +23,9 @@ class Counting(NamedTuple):
         """A node that lies wholly within reach is counted without being opened."""
         if not all_near:
             return self.askers[a]
-        done = 0
-        for i in range(LEAF):
-            self.total[a * LEAF + i] += self.mass[node]
-            done |= int(self.total[a * LEAF + i] >= self.enough) << i
-        self.askers[a] &= ~done
+        total = load(self.total, a * LEAF) + self.mass[node]
+        store(self.total, a * LEAF, total)
+        self.askers[a] &= total < self.enough
         return 0
 
     @inline

@@ -5,7 +5,6 @@ that it finds if they fit in O(n) memory.
 """
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -14,12 +13,12 @@ from lib.fast import kdtree
 from lib.fast.attaching import NO_LABEL, Attaching
 from lib.fast.counting import Counting
 from lib.fast.kdtree import LEAF, over_nodes
-from lib.fast.leafpairs import RangeQuery, as_slots, make_sketch
+from lib.fast.lanes import as_slots
 from lib.fast.lengths import EUCLIDEAN, NORMS
 from lib.fast.linking import Linking
 from lib.fast.listing import Listing
-from lib.fast.runtime import in_chunks, one_blas_thread
-from lib.fast.sweeps import replayer, walker
+from lib.fast.runtime import in_chunks
+from lib.fast.sweeps import RangeQuery, replayer, walker
 from lib.fast.unionfind import flatten
 
 LIST_FROM = 5  # columns at which one sweep that lists the pairs beats three that do not
@@ -39,7 +38,6 @@ class Search:
         norm, radius = NORMS[metric], min(float(radius), 1e150)  # short of the padding's infinity
         self._power = 2 if norm == EUCLIDEAN else 1
         self._query = RangeQuery(self.tree, norm, radius**self._power)
-        self._sketch = make_sketch(self.tree, norm, radius)
         self._real = self._has_neighbours = self._by_position(np.ones(self.n, bool))
         self._pairs: list[np.ndarray] | None = None
 
@@ -91,7 +89,7 @@ class Search:
         def collect(start: int, stop: int) -> np.ndarray:
             pairs = np.empty((np.clip(room - sum(taken), 0, 2**22), 2), np.int32)
             listing = Listing(slots, slots, pairs, used := np.zeros(1, np.int64))
-            walker(Listing)(start, stop, self._query, self._sketch, listing)
+            walker(Listing)(start, stop, self._query, listing)
             taken.append(used[0] if used[0] < len(pairs) else room)
             return pairs[: used[0] if sum(taken) < room else 0].copy()
 
@@ -101,14 +99,13 @@ class Search:
     def _sweep(self, stage: Any) -> None:
         kind: Any = type(stage)
         if self._pairs is None:
-            self._over_leaves(walker(kind), kind.__name__, self._query, self._sketch, stage)
+            self._over_leaves(walker(kind), kind.__name__, self._query, stage)
         for pairs in self._pairs or []:
             replayer(kind)(pairs, self._query, stage)
 
     def _over_leaves(self, work: Callable, label: str, *args: Any) -> list:
         size = 256 if self.d <= 3 else 32 if self.d <= 32 else 8
-        with one_blas_thread() if self._sketch else nullcontext():
-            return in_chunks(work, len(self.tree.columns), size, *args, label=label)
+        return in_chunks(work, len(self.tree.columns), size, *args, label=label)
 
     def _by_position(self, by_row: np.ndarray, padding: int = 0) -> np.ndarray:
         return np.append(by_row[self.tree.order], np.full(-self.n % LEAF, padding, by_row.dtype))

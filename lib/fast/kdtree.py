@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lib.fast.lanes import WIDTH, count_slots, load, store
 from lib.fast.runtime import in_chunks, inline, kernel
 
-LEAF = 32
+LEAF = WIDTH  # so that the points of a leaf are measured at once
 MAX_DEPTH = 64  # a stack this long is enough for any search
 _BRANCH = 512  # leaves in a subtree that one thread builds alone
 
@@ -80,22 +81,28 @@ def leaf_size(tree: KDTree, leaf: int) -> int:
 
 
 @inline
-def _select(keys: np.ndarray, order: np.ndarray, start: int, stop: int, middle: int) -> None:
+def _pivot(keys: np.ndarray, start: int, stop: int, middle: int, sample: np.ndarray) -> float:
+    """Of some scattered keys, the one whose rank among them is as that of ``middle`` among all."""
+    size, pivot, draw = min(LEAF, stop - start), -np.inf, stop
+    step = (stop - start) // size
+    store(sample, 0, np.inf)
+    for i in range(size):  # one from each stretch, at random, so that no order is a slow one
+        draw = (draw * 1103515245 + 12345) & 0x7FFFFFFF
+        sample[i] = keys[start + i * step + (draw * step >> 31)]
+    rank, lanes = size * (middle - start) // (stop - start), load(sample, 0)
+    for i in range(size):
+        pivot = max(pivot, sample[i] if count_slots(lanes < sample[i]) <= rank else -np.inf)
+    return pivot
+
+
+@inline
+def _select(
+    keys: np.ndarray, order: np.ndarray, start: int, stop: int, middle: int, sample: np.ndarray
+) -> None:
     """Quickselect: move the smallest keys, with their rows, in front of ``middle``."""
-    floor, draw = -np.inf, 1
+    floor = -np.inf
     while start < middle < stop:
-        # Of a few scattered keys, pivot on the one whose rank is nearest to the rank wanted.
-        size = 3 if stop - start < 256 else 15
-        size = min(size, stop - start)
-        for i in range(start, start + size):
-            draw = (draw * 1103515245 + 12345) & 0x7FFFFFFF
-            j = i + (draw * (stop - i) >> 31)
-            keys[i], keys[j], order[i], order[j] = keys[j], keys[i], order[j], order[i]
-            while i > start and keys[i] < keys[i - 1]:
-                j = i - 1
-                keys[i], keys[j], order[i], order[j] = keys[j], keys[i], order[j], order[i]
-                i = j
-        pivot = keys[start + size * (middle - start) // (stop - start)]
+        pivot = _pivot(keys, start, stop, middle, sample)
         tied = pivot == floor  # nothing is smaller, so split off the pivot's equals instead
         edge = np.uint64(start)
         for at in range(np.uint64(start), np.uint64(stop)):
@@ -113,7 +120,9 @@ def _select(keys: np.ndarray, order: np.ndarray, start: int, stop: int, middle: 
 
 
 @inline
-def _split(tree: KDTree, node: int, points: np.ndarray, keys: np.ndarray) -> None:
+def _split(
+    tree: KDTree, node: int, points: np.ndarray, keys: np.ndarray, sample: np.ndarray
+) -> None:
     """Split a node at the median of the axis on which its points are most spread out."""
     first, last, order = tree.first[node], tree.last[node], tree.order
     start, stop = first * LEAF, min(last * LEAF, len(order))
@@ -127,7 +136,7 @@ def _split(tree: KDTree, node: int, points: np.ndarray, keys: np.ndarray) -> Non
     for at in range(start, stop):
         keys[at] = points[order[at], widest]
     middle = (first + last + 1) // 2
-    _select(keys, order, start, stop, middle * LEAF)
+    _select(keys, order, start, stop, middle * LEAF, sample)
     right = node + 2 * (middle - first)
     tree.first[node + 1], tree.last[node + 1] = first, middle
     tree.first[right], tree.last[right] = middle, last
@@ -151,13 +160,13 @@ def _fill_leaf(tree: KDTree, node: int, points: np.ndarray) -> None:
 @kernel
 def _grow(start: int, stop: int, tops: np.ndarray, fully: bool, tree: KDTree, work: tuple) -> None:
     """Split some nodes once, or all the way down to their leaves."""
-    points, keys = work
+    (points, keys), sample = work, np.empty(LEAF, np.float64)
     for top in tops[start:stop]:
         for node in range(top, after(tree, top) if fully else top + 1):
             if is_leaf(tree, node):
                 _fill_leaf(tree, node, points)
             else:
-                _split(tree, node, points, keys)
+                _split(tree, node, points, keys, sample)
 
 
 @kernel

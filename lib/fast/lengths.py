@@ -7,6 +7,7 @@ A length to a box is a lower bound on the length to any point inside it.
 import numpy as np
 
 from lib.fast.kdtree import LEAF, KDTree
+from lib.fast.lanes import Lanes, copies, load
 from lib.fast.runtime import inline
 
 EUCLIDEAN, CITYBLOCK, CHEBYSHEV = range(3)
@@ -43,14 +44,13 @@ def point_to_box(tree: KDTree, norm: int, p: int, node: int) -> float:
 
 
 @inline
-def leaf_to_box(tree: KDTree, norm: int, leaf: int, node: int, out: np.ndarray) -> None:
-    """Fill ``out`` with `point_to_box` for all the slots of a leaf at once."""
-    for slot in range(len(out)):
-        out[slot] = 0.0
-    for axis in range(tree.columns.shape[1]):
-        low, high = tree.lower[node, axis], tree.upper[node, axis]
-        for slot in range(len(out)):
-            out[slot] = _add_miss(out[slot], tree.columns[leaf, axis, slot], low, high, norm)
+def leaf_to_box(tree: KDTree, norm: int, leaf: int, node: int) -> Lanes:
+    """`point_to_box` for all the slots of a leaf."""
+    lengths, d = copies(0.0), tree.columns.shape[1]
+    for axis in range(d):
+        xs = load(tree.columns, (leaf * d + axis) * LEAF)
+        lengths = _add_miss(lengths, xs, tree.lower[node, axis], tree.upper[node, axis], norm)
+    return lengths
 
 
 @inline
@@ -66,20 +66,13 @@ def box_to_box(tree: KDTree, norm: int, a: int, b: int) -> tuple[float, float]:
 
 
 @inline
-def point_to_leaf(tree: KDTree, norm: int, p: int, leaf: int, out: np.ndarray) -> None:
-    """Fill ``out`` with the lengths from position p to the slots of a leaf."""
-    columns, d = tree.columns, tree.columns.shape[1]
-    home, place = p // LEAF, p % LEAF
-    begun = 2 - d % 2  # the first pass takes one axis or two, and leaves an even number
-    x, y = columns[home, 0, place], columns[home, begun - 1, place]
-    for slot in range(len(out)):
-        length = _add(0.0, columns[leaf, 0, slot] - x, norm)
-        out[slot] = length if d % 2 else _add(length, columns[leaf, 1, slot] - y, norm)
-    for axis in range(begun, d, 2):  # two axes a pass halve the traffic to `out`
-        x, y = columns[home, axis, place], columns[home, axis + 1, place]
-        for slot in range(len(out)):
-            length = _add(out[slot], columns[leaf, axis, slot] - x, norm)
-            out[slot] = _add(length, columns[leaf, axis + 1, slot] - y, norm)
+def point_to_leaf(tree: KDTree, norm: int, p: int, leaf: int) -> Lanes:
+    """`point_to_point` from position p to all the slots of a leaf."""
+    lengths, d = copies(0.0), tree.columns.shape[1]
+    for axis in range(d):
+        xs = load(tree.columns, (leaf * d + axis) * LEAF)
+        lengths = _add(lengths, xs - tree.columns[p // LEAF, axis, p % LEAF], norm)
+    return lengths
 
 
 @inline

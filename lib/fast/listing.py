@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.fast.kdtree import LEAF, KDTree
-from lib.fast.leafpairs import RangeQuery, pop
+from lib.fast.lanes import pop
 from lib.fast.runtime import inline
+from lib.fast.sweeps import RangeQuery
 
 
 class Listing(NamedTuple):

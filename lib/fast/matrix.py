@@ -9,7 +9,8 @@ from tqdm import tqdm
 from lib.data.matrices import mirror
 from lib.data.memory import NO_MATRIX, require_memory
 from lib.fast import merging
-from lib.fast.merging import Merges, no_merges, one_at_a_time, record, smallest
+from lib.fast.lanes import prefetch, smallest
+from lib.fast.merging import Merges, no_merges, one_at_a_time, record
 from lib.fast.runtime import in_chunks, inline, kernel
 from lib.hierarchy.rules import RULES
 
@@ -44,7 +45,7 @@ class Matrix(NamedTuple):
         row, size = self.D[a], self.log.size
         for c in range(len(row)):  # striking out a column would cost a cache miss for each entry
             row[c] = row[c] if size[c] else np.inf
-        b = max(smallest(row, np.inf), 0)
+        b = smallest(row)
         return b, row[b], len(row)
 
     @inline
@@ -103,7 +104,7 @@ def _rounds(D: np.ndarray, log: Merges, method: int, bar: tqdm) -> np.ndarray:
             break
         a, b, made = live[lower], live[mate[lower]], slice(n - m, n - len(staying))
         log.pairs[made], log.heights[made] = np.c_[a, b], D[a, mate[lower]]
-        columns = staying, np.searchsorted(staying, lower), mate[lower]
+        columns = staying, lower, mate[lower]
         plan = Round(a, b, log.size[a], log.size[b], *(c.astype(np.uint32) for c in columns))
         live, nearest = live[staying], np.empty(len(staying), int)
         in_chunks(_close_up, len(live), 2**19 // m + 1, D, m, method, plan, live, nearest)
@@ -120,8 +121,8 @@ class Round(NamedTuple):
     n_A: np.ndarray
     n_B: np.ndarray
     staying: np.ndarray  # for each new column, the old one
-    column_a: np.ndarray  # the new one
-    column_b: np.ndarray  # the old one
+    column_a: np.ndarray  # these are old columns too
+    column_b: np.ndarray
 
 
 @kernel
@@ -148,9 +149,11 @@ def _close_up(
         else:
             for c in range(width):  # in order, so that the jumps below stay in the cache
                 old[c] = row[c]
+        coming = live[min(at + 1, stop - 1)] * len(D)
+        for j in range(len(a)):
+            prefetch(D, coming + min(8 * j, width))  # memory can work while this loop does
+            c = column_a[j]
+            old[c] = _rule(method, old[c], old[column_b[j]], 0.0, n_A[j], n_B[j], 0.0)
         for c in range(len(staying)):
             row[c] = old[staying[c]]
-        for j in range(len(a)):
-            c = column_a[j]
-            row[c] = _rule(method, row[c], old[column_b[j]], 0.0, n_A[j], n_B[j], 0.0)
-        nearest[at] = smallest(row[: len(staying)], np.inf)
+        nearest[at] = smallest(row[: len(staying)])

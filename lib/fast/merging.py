@@ -61,20 +61,6 @@ def up_to_date(log: Merges, a: Any) -> Any:
     return log.size[log.partner[a]] == log.partner_size[a]
 
 
-@inline
-def smallest(values: np.ndarray, limit: float) -> int:
-    """Where the first least value is, or -1 if none is below the limit."""
-    place = -1
-    for start in range(0, len(values), 64):
-        run, below = values[start : start + 64], 0
-        for i in range(len(run)):  # counting vectorises, and most runs stop here
-            below += run[i] < limit
-        for i in range(len(run) if below else 0):
-            if run[i] < limit:
-                place, limit = start + i, run[i]
-    return place
-
-
 @cache
 def _chain(kind: Any) -> Callable:
     nearest, merge = kind.nearest, kind.merge

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lib.fast.kdtree import LEAF, MAX_DEPTH, KDTree, children, is_leaf, leaf_size, near_and_far
+from lib.fast.lanes import copies, load, pop, store, where
 from lib.fast.lengths import EUCLIDEAN, box_to_box, leaf_to_box, point_to_leaf
 from lib.fast.runtime import in_chunks, inline, kernel
 
@@ -24,29 +25,7 @@ def neighbours(tree: KDTree, norm: int, k: int) -> tuple[np.ndarray, np.ndarray]
 
 def chunk_size(tree: KDTree) -> int:
     """Leaves for a thread to take at once: more where each is quick."""
-    return max(8, 512 // tree.columns.shape[1])
-
-
-@inline
-def any_below(lengths: np.ndarray, limit: float) -> bool:
-    found = False
-    for slot in range(len(lengths)):  # no early exit, so that the loop is vectorised
-        found |= lengths[slot] < limit
-    return found
-
-
-@inline
-def reaches(
-    tree: KDTree, norm: int, leaf: int, node: int, radius: np.ndarray, gaps: np.ndarray
-) -> bool:
-    """Fill ``gaps`` from a leaf's points to a node's box. Is any below that point's radius?"""
-    if tree.first[node] <= leaf < tree.last[node] and not is_leaf(tree, node):
-        return True
-    leaf_to_box(tree, norm, leaf, node, gaps)
-    found = False
-    for slot in range(len(gaps)):
-        found |= gaps[slot] < radius[slot]
-    return found
+    return max(8, 256 // tree.columns.shape[1])
 
 
 @inline
@@ -83,21 +62,20 @@ def _sort_home(
 ) -> None:
     """For all of a leaf's slots at once, sort its points into a column, nearest first.
 
-    Most of a heap's changes come from the home leaf, and here they cost no branch. The last row is
-    the point on its way down, which leaves behind it the lower of each pair.
+    Most of a heap's changes come from the home leaf, and here they cost no branch. Each point
+    falls through the ranks, and leaves behind it the lower of each pair.
     """
-    last, width = lengths.shape[0] - 1, lengths.shape[1]
-    falling, whose = lengths[last], positions[last]
-    lengths[:] = np.inf
+    for rank in range(len(lengths)):
+        store(lengths, rank * LEAF, np.inf)
     for at in range(leaf_size(tree, leaf)):
-        point_to_leaf(tree, norm, leaf * LEAF + at, leaf, falling)
-        whose[:] = leaf * LEAF + at
-        for rank in range(min(at + 1, last)):
-            held, holder = lengths[rank], positions[rank]
-            for slot in range(width):
-                x, p, y, q = falling[slot], whose[slot], held[slot], holder[slot]
-                held[slot], falling[slot] = (x, y) if x < y else (y, x)
-                holder[slot], whose[slot] = (p, q) if x < y else (q, p)
+        falling = point_to_leaf(tree, norm, leaf * LEAF + at, leaf)
+        whose = copies(np.int32(leaf * LEAF + at))
+        for row in range(0, min(at + 1, len(lengths)) * LEAF, LEAF):
+            held, holder = load(lengths, row), load(positions, row)
+            lower = falling < held
+            store(lengths, row, min(held, falling))
+            store(positions, row, where(lower, whose, holder))
+            falling, whose = max(falling, held), where(lower, holder, whose)
 
 
 @kernel
@@ -105,36 +83,36 @@ def _fill_heaps(
     start: int, stop: int, tree: KDTree, norm: int, k: int, lengths: np.ndarray, kept: np.ndarray
 ) -> None:
     """Keep each point's k nearest in a heap, whose top bounds the rest of its search."""
-    width, stack = tree.columns.shape[2], np.empty(MAX_DEPTH, np.int64)
-    radius, gaps, out = np.empty(width), np.empty(width), np.empty(width)
-    heaps, who = np.empty((width, k)), np.empty((width, k), np.int32)
-    ranks = min(k, LEAF)
-    home, at_home = np.empty((ranks + 1, width)), np.zeros((ranks + 1, width), np.int64)
+    stack, radius = np.empty(MAX_DEPTH, np.int64), np.empty(LEAF, np.float64)
+    heaps, who = np.empty((LEAF, k), np.float64), np.empty((LEAF, k), np.int32)
+    home, at_home = np.empty((k, LEAF), np.float64), np.empty((k, LEAF), np.int32)
     for leaf in range(start, stop):
         _sort_home(tree, norm, leaf, home, at_home)
-        for slot in range(width):
+        for slot in range(LEAF):
             for rank in range(k):
-                heaps[slot, k - 1 - rank] = home[rank, slot] if rank < ranks else np.inf
-                who[slot, k - 1 - rank] = at_home[min(rank, ranks), slot]
-            radius[slot] = heaps[slot, 0]
+                heaps[slot, k - 1 - rank] = home[rank, slot]
+                who[slot, k - 1 - rank] = at_home[rank, slot]
+        store(radius, 0, load(home, (k - 1) * LEAF))
         stack[0], depth = 0, 1
         while depth:
             node, depth = stack[depth - 1], depth - 1
-            if node == tree.leaf_node[leaf] or not reaches(tree, norm, leaf, node, radius, gaps):
+            asking = leaf_to_box(tree, norm, leaf, node) < load(radius, 0)
+            if not asking or node == tree.leaf_node[leaf]:
                 continue
             if not is_leaf(tree, node):
                 depth = push_children(tree, leaf, node, stack, depth)
                 continue
             b = tree.first[node]
-            for slot in range(width):
-                if gaps[slot] < radius[slot]:
-                    point_to_leaf(tree, norm, leaf * LEAF + slot, b, out)
-                    limit = radius[slot]
-                    for other in range(width if any_below(out, limit) else 0):
-                        if out[other] < limit:
-                            replace_top(heaps, who, slot, out[other], b * LEAF + other)
-                            limit = heaps[slot, 0]
-                    radius[slot] = limit
+            while asking:
+                slot, asking = pop(asking)
+                found = point_to_leaf(tree, norm, leaf * LEAF + slot, b)
+                nearer = found < radius[slot]
+                store(home, 0, found)
+                while nearer:
+                    other, nearer = pop(nearer)
+                    if home[0, other] < heaps[slot, 0]:
+                        replace_top(heaps, who, slot, home[0, other], b * LEAF + other)
+                radius[slot] = heaps[slot, 0]
         for slot in range(leaf_size(tree, leaf)):
             for j in range(kept.shape[1]):
                 lengths[leaf * LEAF + slot, j] = heaps[slot, j]

@@ -6,6 +6,7 @@ import numpy as np
 
 from lib.fast.ceilings import NO_CEILINGS, Ceilings, find_ceilings, is_too_high
 from lib.fast.kdtree import LEAF, KDTree, after, children, is_leaf, over_nodes
+from lib.fast.lanes import count_slots, load, pop, store
 from lib.fast.lengths import point_to_box, point_to_leaf, root
 from lib.fast.runtime import inline, kernel
 from lib.progress import progress
@@ -55,14 +56,6 @@ def _sooner(tree: KDTree, waiting: np.ndarray, p: int, q: int) -> int:
     return p if waiting[p] < waiting[q] else q
 
 
-@inline
-def _any_better(norm: int, lengths: np.ndarray, core: float, waiting: np.ndarray) -> bool:
-    found = False
-    for slot in range(len(lengths)):
-        found |= max(core, root(lengths[slot], norm)) < waiting[slot]
-    return found
-
-
 @kernel
 def _visit(
     start: int, stop: int, tree: KDTree, norm: int, queue: Queue, ceilings: Ceilings, results: tuple
@@ -70,7 +63,7 @@ def _visit(
     """Visit the point of lowest reachability, which makes its offers. Count those taken up."""
     (core, waiting, worst, best), offers = queue, 0
     ordering, reachability, predecessor = results
-    out, opened = np.empty(tree.columns.shape[2]), np.empty(len(best), np.int64)
+    opened = np.empty(len(best), np.int64)
     for step in range(start, stop):
         p, node, count = best[0], 0, 0
         ordering[step], reachability[p], waiting[p], home = p, waiting[p], _VISITED, p // LEAF
@@ -82,13 +75,16 @@ def _visit(
                 continue
             if is_leaf(tree, node):
                 leaf = tree.first[node]
-                point_to_leaf(tree, norm, p, leaf, out)
-                if _any_better(norm, out, core[p], waiting[leaf * LEAF :]) or leaf == home:
-                    worst[node], best[node] = _VISITED, -1
-                    for q in range(leaf * LEAF, leaf * LEAF + len(out)):
-                        offer = max(core[p], root(out[q % LEAF], norm))
-                        if offer < waiting[q]:
-                            waiting[q], predecessor[q], offers = offer, p, offers + 1
+                hops = max(root(point_to_leaf(tree, norm, p, leaf), norm), core[p])
+                so_far = load(waiting, leaf * LEAF)
+                better = hops < so_far
+                if better or leaf == home:
+                    store(waiting, leaf * LEAF, min(so_far, hops))
+                    worst[node], best[node], offers = _VISITED, -1, offers + count_slots(better)
+                    while better:
+                        slot, better = pop(better)
+                        predecessor[leaf * LEAF + slot] = p
+                    for q in range(leaf * LEAF, (leaf + 1) * LEAF):
                         if waiting[q] != _VISITED:
                             worst[node] = max(worst[node], waiting[q])
                             best[node] = _sooner(tree, waiting, best[node], q)

@@ -9,8 +9,7 @@ from tqdm import tqdm
 
 from lib.data.memory import require_memory
 from lib.fast import kdtree, matrix
-from lib.fast.centres import Centres, Members, file_centres, join, own_scratch, search
-from lib.fast.leafpairs import PRODUCTS_FROM
+from lib.fast.centres import Centres, Members, file_centres, join, own_scratch
 from lib.fast.merging import (
     CENTROID,
     COMPLETE,
@@ -28,7 +27,10 @@ from lib.fast.runtime import in_chunks, kernel
 FEW = 600  # so few clusters are not worth a round
 STALL = 0.01  # nor is a round that merges a smaller share of them
 COSTLY = 3000  # the work of a search that is worth putting off
+PRODUCTS_FROM = 13  # columns at which a product fills a matrix sooner than differences do
 DEAR = 30  # how many times the work we put up with to avoid a large matrix
+
+_nearest = Centres.nearest  # a kernel cannot look a method up
 
 
 def merge_points(points: np.ndarray, size: np.ndarray, method: int, bar: tqdm) -> Merges:
@@ -45,7 +47,7 @@ def merge_points(points: np.ndarray, size: np.ndarray, method: int, bar: tqdm) -
         centres, first_round = file_centres(log, method, members, live), not effort
         asking = _worth_asking(centres, effort > COSTLY and method < CENTROID)
         sample = asking[:: 1 + len(asking) // 24].copy()
-        effort = 1 + _find_nearest(0, len(sample), sample, centres) // max(len(sample), 1)
+        effort = 1 + _find_nearest(0, len(sample), sample, centres) // max(len(sample) - 1, 1)
         if gave_up or _matrix_is_better(method, m, d, effort, first_round):
             if m == n and d >= PRODUCTS_FROM:
                 D = distances(members.points)
@@ -91,13 +93,16 @@ def _worth_asking(centres: Centres, thrifty: bool) -> np.ndarray:
 
 @kernel
 def _find_nearest(start: int, stop: int, asking: np.ndarray, centres: Centres) -> int:
-    """Find the nearest neighbours of some clusters, and return the work that it took."""
-    work = 0
+    """Find the nearest neighbours of some clusters, and return the work of all but the dearest.
+
+    That one may be a rare giant, which would make a sample speak falsely for the rest.
+    """
+    work = most = 0
     for i in range(start, stop):
-        b, distance, spent = search(centres, asking[i])
+        b, distance, spent = _nearest(centres, asking[i])
         remember(centres.log, asking[i], b, distance)
-        work += spent
-    return work
+        work, most = work + spent, max(most, spent)
+    return work - most
 
 
 def _find_all_nearest(asking: np.ndarray, centres: Centres, effort: int) -> None:

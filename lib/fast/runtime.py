@@ -31,6 +31,8 @@ _HERE = Path(__file__).parent
 _BORROWED = [_HERE.parent / "hierarchy" / name for name in ("rules.py", "nodes.py")]
 SOURCES = sorted(_HERE.rglob("*.py")) + _BORROWED  # every file that holds compiled code
 
+_SOON_COMPILED = [f"lib.fast.{name}" for name in ("small", "sparse", "lanes")]
+
 _log = logging.getLogger("lib")
 _blas_lock = threading.RLock()
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -94,7 +96,7 @@ def _announce_once() -> None:
 class _CompileNotice(event.Listener):
     def on_start(self, compilation: Any) -> None:
         module = compilation.data["dispatcher"].py_func.__module__
-        if module.startswith("lib.fast.") and module != "lib.fast.small":  # which is soon done
+        if module.startswith("lib.fast.") and module not in _SOON_COMPILED:
             _announce_once()
 
     def on_end(self, compilation: Any) -> None:
@@ -106,8 +108,6 @@ event.register("numba:compile", _CompileNotice())
 
 @cache
 def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (loads the BLAS that np.dot calls inside kernels)
-
     return ThreadpoolController().select(user_api="blas")
 
 

@@ -5,29 +5,14 @@ They run on one thread and compile without a notice. Tests hold each to its twin
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
+from lib.fast.lanes import WIDTH, load, pop, smallest, store
 from lib.fast.runtime import inline, kernel
+from lib.fast.sparse import measure_row
 from lib.hierarchy.rules import Rule
-
-_INFINITY = 0x7FF0_0000_0000_0000  # its bits
-
-
-@inline
-def _bits(distance: float) -> int:
-    """Distances rank as their bits do, and only a minimum of integers vectorises."""
-    return np.float64(abs(distance)).view(np.int64)  # type: ignore[return-value]
-
-
-@inline
-def _argmin(distances: np.ndarray) -> int:
-    least, place = _INFINITY, len(distances)
-    for i in range(len(distances)):
-        least = min(least, _bits(distances[i]))
-    for i in range(len(distances)):
-        place = min(place, i if _bits(distances[i]) == least else len(distances))
-    return place
 
 
 @inline
@@ -53,13 +38,34 @@ def fill_distances(columns: np.ndarray, D: np.ndarray) -> None:
             D[p, q] = D[q, p]
 
 
+@kernel
+def list_pairs(columns: np.ndarray, limit: float, row: np.ndarray, found: tuple) -> int:
+    """Write out each pair p < q within the limit, with its distance, and count them."""
+    (first, second, apart), n, count = found, columns.shape[1], 0
+    for p in range(n):
+        later = n - p - 1
+        _measure(columns, p, p + 1, row[:later])
+        store(row, later, np.nan)
+        for start in range(0, later, WIDTH):
+            near = load(row, start) <= limit
+            while near:
+                slot, near = pop(near)
+                first[count], second[count], apart[count] = (
+                    p,
+                    p + 1 + start + slot,
+                    row[start + slot],
+                )
+                count += 1
+    return count
+
+
 @inline
 def _look(row: np.ndarray, a: int, sizes: np.ndarray) -> tuple[int, float]:
     """The first of the nearest clusters after a, and its distance."""
     later, present = row[a + 1 :], sizes[a + 1 :]
     for c in range(len(later)):
         later[c] = later[c] if present[c] else np.inf
-    b = a + 1 + _argmin(later)
+    b = a + 1 + smallest(later)
     return b, row[b]
 
 
@@ -77,7 +83,7 @@ def merger(plain_rule: Rule) -> Callable:
             partner[a], nearest[a] = _look(D[a], a, sizes)
         for step in range(n - 1):
             while True:
-                a = _argmin(nearest)
+                a = smallest(nearest)
                 b = partner[a]
                 if sizes[b] and D[a, b] == nearest[a]:
                     break
@@ -108,20 +114,26 @@ def _close_up(values: np.ndarray) -> None:
 
 
 @kernel
-def walk(start: int, stop: int, given: tuple, leaving: np.ndarray, left: tuple, out: tuple) -> None:
+def walk(
+    start: int, stop: int, given: tuple, sparse: Any, leaving: np.ndarray, left: tuple, out: tuple
+) -> None:
     """The twin of `plain.prim`, for some of its steps. `left` lists the rows not yet visited.
 
-    Distances come from `columns` if it has any. Otherwise the pair i < j is the entry
-    ``offsets[i] + j`` of `values`, and in a square matrix so is the pair i > j.
+    Distances come from `sparse` rows and their scratch space, or from `columns` if it has any.
+    Otherwise the pair i < j is entry ``offsets[i] + j`` of `values`, and in a square so is i > j.
     """
     (columns, values, offsets, is_square), (order, cost, source) = given, out
     rows, waiting, floor, offered_by, hops = left
     for position in range(start, stop):
         count = len(rows) - position
-        at = _argmin(waiting[:count])
+        at = smallest(waiting[:count])
         p = order[position] = rows[at]
         cost[p], source[p] = waiting[at], offered_by[at]
-        if len(columns):
+        if sparse is not None:
+            measure_row(sparse[0], p, sparse[1])
+            for j in range(count):
+                hops[j] = sparse[1][np.uint64(rows[j])]
+        elif len(columns):
             _measure(columns, at, 0, hops[:count])
         else:
             earlier, row = 0 if is_square else at, offsets[p]

@@ -10,15 +10,20 @@ What a sweep is for is up to its *stage*, a named tuple with two arrays and two 
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lib.fast import leafpairs
-from lib.fast.kdtree import LEAF, MAX_DEPTH, is_leaf, near_and_far
-from lib.fast.leafpairs import RangeQuery, Sketch, count_slots, pop
-from lib.fast.lengths import box_to_box
+from lib.fast.kdtree import LEAF, MAX_DEPTH, KDTree, is_leaf, near_and_far
+from lib.fast.lanes import pop
+from lib.fast.lengths import box_to_box, leaf_to_box, point_to_leaf
 from lib.fast.runtime import kernel
+
+
+class RangeQuery(NamedTuple):
+    tree: KDTree
+    norm: int
+    limit: float  # the greatest length between neighbours
 
 
 @cache
@@ -27,14 +32,12 @@ def walker(kind: Any) -> Callable:
     look, meet = kind.look, kind.meet
 
     @kernel
-    def walk(start: int, stop: int, query: RangeQuery, sketch: Sketch | None, stage: Any) -> None:
+    def walk(start: int, stop: int, query: RangeQuery, stage: Any) -> None:
         """From each of some leaves, go down into the nodes within reach, home first."""
         (tree, norm, limit), askers, targets = query, stage.askers, stage.targets
-        first, leaf_node, d = tree.first, tree.leaf_node, tree.columns.shape[1]
-        stack, lengths = np.empty(MAX_DEPTH, np.int64), np.empty(LEAF)
-        rows, products = np.empty((LEAF, d + 2), np.float32), np.empty((LEAF, LEAF), np.float32)
+        first, leaf_node, stack = tree.first, tree.leaf_node, np.empty(MAX_DEPTH, np.int64)
         for a in range(start, stop):
-            stack[0], depth, packed = 0, 1, 0
+            stack[0], depth = 0, 1
             while depth and askers[a]:
                 node, depth = stack[depth - 1], depth - 1
                 least, greatest = box_to_box(tree, norm, leaf_node[a], node)
@@ -46,23 +49,14 @@ def walker(kind: Any) -> Callable:
                     stack[depth + 1], stack[depth] = near_and_far(tree, node, a)
                     depth += 2
                     continue
-
-                # Leaf against leaf. One of two quick sieves spares most of the exact comparisons.
-                if not all_near and sketch is not None:
-                    if packed != asking:
-                        leafpairs.pack(sketch, a, asking, rows)
-                        packed = asking
-                    if not leafpairs.multiply(sketch, rows, count_slots(asking), b, products):
-                        continue
-                elif not all_near:
-                    asking &= leafpairs.near_box(query, a, node, lengths)
-                for row in range(count_slots(asking)):
-                    (i, asking), found = pop(asking), targets[b] if all_near else -1
-                    if found < 0 and sketch is not None:
-                        found = leafpairs.near_by_product(sketch, a, i, b, products, row)
-                    if found < 0:
-                        found = leafpairs.near_point(query, a * LEAF + i, b, lengths)
-                    meet(stage, query, a * LEAF + i, b, found & targets[b])
+                if not all_near:
+                    asking &= leaf_to_box(tree, norm, a, node) <= limit
+                while asking:
+                    slot, asking = pop(asking)
+                    p, found = a * LEAF + slot, targets[b]
+                    if not all_near:
+                        found &= point_to_leaf(tree, norm, p, b) <= limit
+                    meet(stage, query, p, b, found)
 
     return walk
 

@@ -11,7 +11,7 @@ from lib import DBSCAN
 from lib.data import memory
 from lib.data.distances import distance_matrix
 from lib.engine import paths
-from lib.fast import dbscan, leafpairs
+from lib.fast import dbscan
 
 SHAPES = {
     "blobs": lambda rng, n, d: rng.normal(size=(n, d)) + 4 * rng.integers(3, size=(n, 1)),
@@ -45,14 +45,13 @@ def check(monkeypatch, rng, X, metric):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("listed", [False, True])
-@pytest.mark.parametrize("how", ["euclidean", "products", "cityblock", "chebyshev"])
-def test_every_path_gives_the_answer_of_the_scan(monkeypatch, shape, listed, how):
+@pytest.mark.parametrize("metric", ["euclidean", "cityblock", "chebyshev"])
+def test_every_path_gives_the_answer_of_the_scan(monkeypatch, shape, listed, metric):
     monkeypatch.setattr(dbscan, "LIST_FROM", 1 if listed else 99)
-    monkeypatch.setattr(leafpairs, "PRODUCTS_FROM", 1 if how == "products" else 99)
-    rng = np.random.default_rng([list(SHAPES).index(shape), listed, len(how)])
+    rng = np.random.default_rng([list(SHAPES).index(shape), listed, len(metric)])
     for d in (1, 2, 2, 3, 6, 20):
         X = SHAPES[shape](rng, rng.choice([2, 40, 81, 300, 400]), d)
-        check(monkeypatch, rng, X, how.replace("products", "euclidean"))
+        check(monkeypatch, rng, X, metric)
 
 
 @pytest.mark.parametrize("metric", ["cosine", "correlation", "great_circle_km"])

@@ -4,6 +4,7 @@ from scipy.spatial.distance import cdist
 
 from lib.fast import kdtree
 from lib.fast.kdtree import LEAF
+from lib.fast.lanes import store
 from lib.fast.lengths import (
     NORMS,
     box_to_box,
@@ -57,8 +58,8 @@ def test_values_are_combined_over_each_node(name):
 @kernel
 def measure(tree, norm, p, leaf, to_points, to_box):
     home, node = p // LEAF, tree.leaf_node[leaf]
-    point_to_leaf(tree, norm, p, leaf, to_points)
-    leaf_to_box(tree, norm, home, node, to_box)
+    store(to_points, 0, point_to_leaf(tree, norm, p, leaf))
+    store(to_box, 0, leaf_to_box(tree, norm, home, node))
     least, greatest = box_to_box(tree, norm, tree.leaf_node[home], node)
     to_first = point_to_point(tree, norm, p, leaf * LEAF)
     return least, greatest, point_to_box(tree, norm, p, node), to_first

@@ -6,11 +6,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist, squareform
 
 import lib
 from lib.data.distances import space_of
 from lib.engine import paths, plain, small
+from lib.engine.sparse import quickened
 from lib.hierarchy.rules import NEED_EUCLIDEAN, RULES
 
 
@@ -88,6 +90,22 @@ def test_many_precomputed_distances_are_walked_in_place(form, assert_same):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < D.nbytes / 8
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+@pytest.mark.parametrize(("n", "share"), [(70, 0.2), (1100, 0.02)])
+def test_sparse_rows_are_the_same(metric, n, share, assert_same):
+    rng = np.random.default_rng(n)
+    X = rng.normal(size=(n, 200)) * (rng.random((n, 200)) < share) + np.eye(1, 200)
+    X[10:20] = X[0]
+    X[20:40] = X[1] * (1 + np.logspace(-15, -2, 20)[:, np.newaxis] * rng.normal(size=(20, 200)))
+    X = csr_array(X)
+    assert paths.path_for(n, space_of(X, metric)) is small
+    assert_same(lib.dbscan, X, 0.3, 4, metric, "nearest")
+    assert_same(lambda: lib.hdbscan(X, 5, metric=metric).tree)
+    assert_same(lib.optics, X, 3, metric)
+    space = space_of(X, metric)
+    assert bits(quickened(space).matrix()) == bits(space.matrix())
 
 
 def test_a_readers_own_rule_is_not_compiled(monkeypatch):

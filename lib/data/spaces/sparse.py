@@ -17,6 +17,7 @@ from lib.data.spaces.space import ALL, Metric, Space
 
 SPARSE_METRICS = (*FLAT_METRICS, "cosine", "hamming", "jaccard")
 BY_PRODUCT = ("euclidean", "cosine", "jaccard")
+CANCELLED = 1e-4  # a difference below this share of its terms has lost too many digits
 LONG_ROW = 24  # stored values; with more, SciPy's product beats gathering a row's columns
 
 # A metric that sums over columns is the sum of two rows' sizes, less their overlaps in the columns
@@ -108,7 +109,7 @@ class SparseRows(Space):
         D = both - overlaps
         if self.metric == "hamming":
             return D / self.given.shape[1]
-        (near,) = (1e-4 * both > D).nonzero()  # where that subtraction has lost digits
+        (near,) = (CANCELLED * both > D).nonzero()
         D[near] = 0
         if self.metric != "cityblock":
             np.sqrt(D, out=D)
@@ -127,7 +128,7 @@ class SparseRows(Space):
             elif self.metric == "cityblock":
                 found[part] = gaps.sum(axis=1)
             else:
-                found[part] = np.sqrt(gaps.power(2).sum(axis=1))
+                found[part] = np.sqrt(gaps.power(2) @ np.ones(gaps.shape[1]))  # summed in order
         return found
 
     @cached_property

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lib.fast.merging import smallest
+from lib.fast.lanes import smallest
 from lib.fast.products.lists import Lists
 from lib.fast.products.sketch import Sketch, Tile, length, move_to, scaled, sift, tiles
 from lib.fast.runtime import in_chunks, inline, kernel, one_blas_thread
@@ -72,13 +72,13 @@ def _visit(sketch: Sketch, lists: Lists, state: Walk, left: int, owed: float) ->
     """Go on until an offer that is owed could matter. Return how many rows are left."""
     waiting, lowest, n = state.waiting, state.lowest, len(state.step)
     while left:
-        run = smallest(lowest, np.inf)
+        run = smallest(lowest)
         if lowest[run] >= owed:
             break
         rows = waiting[run * _RUN : (run + 1) * _RUN]
-        p = run * _RUN + smallest(rows, np.inf)
+        p = run * _RUN + smallest(rows)
         state.step[p], state.reachability[p], waiting[p] = n - left, waiting[p], np.inf
-        lowest[run], left = rows[smallest(rows, np.inf)], left - 1
+        lowest[run], left = rows[smallest(rows)], left - 1
         move_to(sketch, p, left)
         for j in range(lists.rows.shape[1]):
             q = lists.rows[p, j]

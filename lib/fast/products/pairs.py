@@ -5,6 +5,8 @@ import numpy as np
 from lib.fast.products.sketch import TILE, Sketch, Tile, length, scaled, sift, tiles
 from lib.fast.runtime import in_chunks, kernel, one_blas_thread
 
+HELD = 0.65  # of the variance in the sketch's head, which is enough to rule out all but near pairs
+
 
 @one_blas_thread()
 def within(sketch: Sketch, limit: float, room: int) -> tuple[np.ndarray, ...] | None:

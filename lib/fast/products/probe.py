@@ -12,7 +12,7 @@ from lib.fast import kdtree
 
 THINNING = 8  # the sample has one row in so many
 TRIED = 16
-EVEN = 7  # measuring all pairs on so many axes, one by one, takes as long as their product
+EVEN = 10  # measuring all pairs on so many axes, one by one, takes as long as their product
 
 
 class Trial(NamedTuple):
@@ -26,12 +26,12 @@ def products_find_nearest(points: np.ndarray) -> bool:
 
 
 def products_list_pairs(points: np.ndarray, radius: float, room: int) -> bool:
-    """DBSCAN's tree multiplies leaf by leaf, which is some three times slower for each pair."""
+    """Each axis costs a product about an eighth of what it costs a leaf that is opened."""
     n, d = points.shape
     if d <= EVEN:
         return False
     opened, met = _trial(points, radius)
-    return opened > 0.4 and met * n * n / 2 < room
+    return opened * d > EVEN + d / 8 and met * n * n / 2 < room
 
 
 def _trial(points: np.ndarray, radius: float | None = None) -> Trial:

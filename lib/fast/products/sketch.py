@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lib.fast.centres import apart
-from lib.fast.leafpairs import pop, product_error
+from lib.fast.lanes import pop
 from lib.fast.products.axes import leading_axes
 from lib.fast.runtime import in_chunks, inline, kernel, one_blas_thread, summing
 
@@ -60,7 +60,7 @@ def plain_points(points: np.ndarray) -> Exact:
 
 @one_blas_thread()
 def sketch_of(exact: Exact, held: float = 0.88) -> Sketch:
-    """The head holds this share of the variance. Less will do if only near pairs are sought."""
+    """The head holds this share of the variance."""
     X, (n, d) = exact.points, exact.points.shape
     row = np.random.default_rng(0).permutation(n)  # so that no order of the rows is a slow one
     origin = np.median(X[row[:101]], axis=0)
@@ -83,6 +83,12 @@ def sketch_of(exact: Exact, held: float = 0.88) -> Sketch:
 def _draw_some(sketch: Sketch, first: int, centred: np.ndarray) -> None:
     for at in range(len(centred)):
         draw(sketch, first + at, centred[at])
+
+
+@inline
+def product_error(d: int) -> float:
+    """Four times the share of |x|^2 + |y|^2 by which float32 can miss |x|^2 + |y|^2 - 2 x.y."""
+    return (d + 8) * 2.0**-22
 
 
 @summing
