@@ -5,7 +5,6 @@ depends on which rows go together and never on the numbers that they came with. 
 have to share a colour, but they never share a label, and noise stays -1.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -13,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, triu
 
-from lib.frontend.colours import CLEAREST_FIRST, COLOURS, largest_first, painted
-from lib.frontend.neighbours import clashes, nearness, picture_of
+from lib.frontend.colours import COLOURS, largest_first, painted
+from lib.frontend.neighbours import fill_shades, nearness, picture_of, rivals_of
 
 
 def together(
@@ -53,24 +52,19 @@ def together(
 
     families, weights = _families(everything)
     picture = None if X is None else picture_of(X, on_globe)
-    rivals: list[dict[int, float]] = [{} for _ in weights]
-    for labels, family in zip(given, families):
-        for a, b, near in nearness(labels, picture, order):
-            for one, other in (family[a], family[b]), (family[b], family[a]):
-                rivals[one][other] = max(near, rivals[one].get(other, 0))
+    pairs = (
+        (family[a], family[b], near)
+        for labels, family in zip(given, families)
+        for a, b, near in nearness(labels, picture, order)
+    )
+    rivals = rivals_of(len(weights), pairs)
 
     shades = np.full(len(weights), -1)
     if groups is not None:
         groups = np.asarray(groups)
         own_colour = (groups >= 0) & (groups < COLOURS)
         shades[families[-1][everything[-1][own_colour]]] = groups[own_colour]
-    uses = Counter(shades.tolist())
-    for family in np.argsort(-weights, kind="stable"):
-        if shades[family] < 0:
-            clash = clashes(rivals[family], shades)
-            shade = min(CLEAREST_FIRST, key=lambda shade: (clash[shade], uses[shade]))
-            shades[family] = shade
-            uses[shade] += 1
+    fill_shades(shades, rivals, np.argsort(-weights, kind="stable"))
     return [painted(labels, shades[family]) for labels, family in zip(given, families)]
 
 
