@@ -35,7 +35,7 @@ def distance_matrix(X: Any, metric: Metric | None = None) -> np.ndarray:
         hamming
             The share of columns that differ. They may hold text, and a word is a row of letters.
         jaccard
-            That share among the columns in which either row is not zero.
+            Of the columns in which either row is not zero, the share in which the other one is.
         gower
             The mean over the columns that both rows have. Numbers, times and ordered categories
             count by their range, and the rest by match. None and NaN are gaps.

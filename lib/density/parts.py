@@ -44,8 +44,10 @@ def dbscan_by_parts(
 
     Parameters
     ----------
-    eps, min_samples, metric, border
-        As for ``DBSCAN``, but the metric cannot be "precomputed" or a function.
+    eps, min_samples, border
+        As for ``DBSCAN``.
+    metric : str
+        euclidean, cityblock, chebyshev, cosine, correlation or great_circle_km.
     parts : int, optional
         How many parts to cut space into. By default, as many as X has chunks of rows.
     max_rows : int

@@ -30,6 +30,8 @@ class Tree:
         clusters merged, the height, and the size of the union, which becomes cluster n + i.
     heights : array
         The heights in merge order.
+    n_leaves, children
+        The number of rows, and the first two columns of the matrix as integers.
     names : list of str, or None
         The names of the leaves, if the data had any.
 
