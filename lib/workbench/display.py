@@ -104,8 +104,9 @@ class Display:
         else:
             label, row = int(result.labels[point]), int(result.points.numbers[point])
             cells = (result.table.columns[name] for name in result.choices.columns[:4])
+            at = int(result.points.rows[point])
             values = (
-                f"{short(c.name, 24)} {short(c.texts[result.points.rows[point]], 40) or '–'}"
+                f"{short(c.name, 24)} {short(c.cells.tidied(at, at + 1)[0], 40) or '–'}"
                 for c in cells
             )
             name = tag("b", "R" + short(result.name(point), 60)[1:])

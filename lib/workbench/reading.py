@@ -82,7 +82,7 @@ def columns(table: Table, hints: Suggestions, c: Choices, pages: Mapping[str, in
             notes.append(f"holds {_strays(column, 1)}")
         box = tag("label", tag("input", type="checkbox", **use), tag("span", short(name, 40)))
         note = any(notes) and tag("i", "; ".join(filter(None, notes)), ". ")
-        return [box, kind, glimpse(column.texts[:4], 60, note)]
+        return [box, kind, glimpse(column.cells.tidied(0, min(4, len(column.cells))), 60, note)]
 
     header, every = ["Cluster by", "Kind", "First cells"], list(table.columns.values())
     many = len(every) > PAGE and [
