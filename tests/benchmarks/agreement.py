@@ -83,6 +83,8 @@ def optics(ours, theirs):
 
 
 def tables(work, ours, theirs):
+    if work == "gower" and theirs.dtype == np.float32:
+        return None if np.allclose(ours, theirs, rtol=0, atol=1e-6) else "values differ"
     if work == "gower":
         return None if close(squareform(ours, checks=False), theirs) else "values differ"
     if work == "save xlsx":

@@ -279,6 +279,7 @@ LIBRARIES = {
     "fast_hdbscan, approximate": fast_hdbscan,  # as it is under any metric but the Euclidean
     "hdbscan": hdbscan,
     "product, then fastcluster": product_then_fastcluster,
+    "gower": table_calls.gower,
     "pandas": table_calls.pandas,
     "R": r,
 }

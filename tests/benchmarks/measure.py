@@ -16,6 +16,7 @@ from .worker import Failure, Worker
 
 MOST_ROUNDS = 5
 ALLOWANCE_SECONDS = 1.0  # a library that has used this much sits out the later rounds
+LOOP_SECONDS = 0.02  # small inputs are timed in a loop, as resampling calls them
 OUR_FEWEST_ROUNDS = 3  # on the rows that have a target
 
 
@@ -87,7 +88,8 @@ def one_round(cell, row, X, workers):
         if row.start:
             cell.add(*fresh_start(cell.library, row, X))
         else:
-            cell.add(*worker.run(send_result=not cell.seconds and bool(row.peers)))
+            least_seconds = LOOP_SECONDS if row.group in ("small", "real") else 0
+            cell.add(*worker.run(not cell.seconds and bool(row.peers), least_seconds))
     except Failure as failure:
         cell.failure = str(failure)
         workers.pop(cell.library).close()

@@ -61,8 +61,8 @@ class Row:
             case "tf-idf":
                 texts = random.choice(sentences.texts(), n, replace=False)
                 return TfidfVectorizer().fit_transform(texts)
-            case "numbers" | "mixed":
-                return table_calls.table(n, d, random, self.shape == "mixed")
+            case "numbers" | "mixed" | "no gaps":
+                return table_calls.table(n, d, random, self.shape)
             case "penguins":
                 return datasets.standardise(datasets.penguins().filter(regex="_mm|_g$").dropna())
             case "countries":
@@ -138,13 +138,12 @@ def embeddings():
 
 def kinds():
     yield Row("kinds", "gower", 5_000, 12, ("R",), "mixed", 2)
-    for work, peer in (
-        ("hdbscan", SKLEARN),
-        ("dbscan", SKLEARN),
-        ("single", PRODUCT),
-        ("average", PRODUCT),
-    ):
-        yield Row("kinds", work, 10_000, 0, (peer,), "tf-idf", metric="cosine")
+    yield Row("kinds", "gower", 5_000, 12, ("R", "gower"), "no gaps", 2)
+    peers = {"hdbscan": SKLEARN, "dbscan": SKLEARN, "single": PRODUCT, "average": PRODUCT}
+    for n in 3_000, 10_000:
+        for work, peer in peers.items():
+            yield Row("kinds", work, n, 0, (peer,), "tf-idf", metric="cosine")
+    yield Row("kinds", "hdbscan", 23_700, 0, (), "tf-idf", metric="cosine")
     yield Row("kinds", "read csv", 500_000, 10, ("pandas",), "numbers")  # 50 MB
     yield Row("kinds", "save xlsx", 5_000, 10, ("pandas",), "mixed")
 

@@ -9,14 +9,14 @@ import numpy as np
 JOBS = ("gower", "read csv", "save xlsx")
 
 
-def table(n, d, random, is_mixed):
-    """Numbers; or half of them categories, with a twentieth of the cells missing."""
+def table(n, d, random, shape):
+    """Numbers, or half of them categories. A "mixed" table lacks a twentieth of its cells."""
     import pandas as pd
 
     frame = pd.DataFrame(random.normal(50, 20, (n, d)).round(6)).add_prefix("x")
-    for kinds, name in enumerate(frame.columns[d // 2 :] if is_mixed else [], 2):
+    for kinds, name in enumerate(frame.columns[d // 2 :] if shape != "numbers" else [], 2):
         frame[name] = random.choice(list("abcdefgh"[:kinds]), n)
-    return frame.mask(random.random((n, d)) < 0.05) if is_mixed else frame
+    return frame.mask(random.random((n, d)) < 0.05) if shape == "mixed" else frame
 
 
 def csv_of(frame):
@@ -37,6 +37,13 @@ def ours(work, frame):
         return lambda: read_table(path())
     opened, labels = Table(path()), np.arange(len(frame)) % 4
     return lambda: opened.labelled(labels, suffix=".xlsx")[1]
+
+
+def gower(work, frame, metric):
+    from gower import gower_matrix
+
+    is_category = np.array([dtype.kind != "f" for dtype in frame.dtypes])
+    return lambda: gower_matrix(frame.astype(object), cat_features=is_category)
 
 
 def pandas(work, frame, metric):

@@ -1,7 +1,7 @@
 """Time the workbench: ``python -m tests.benchmarks.workbench [site] [lab]``.
 
-Needs the built book and Chromium. Prints the milliseconds from a drop, a change of method or a move
-of the cut to the frame that shows its result, once Python has loaded.
+Needs the built book and Chromium. Prints the milliseconds from a drop, a move of the cut, a test of
+stability or a change of method to the frame that shows its result, once Python has loaded.
 """
 
 import statistics
@@ -54,6 +54,8 @@ def measure(bench, where, n, folder):
     moves = [timed(bench, "keydown", lambda: slider.press("ArrowRight")) for _ in range(15)]
     report("the cut, median", statistics.median(moves))
     report("the cut, worst", max(moves))
+    test = bench.get_by_role("button", name="Are these clusters stable?")
+    report("Ward's stability", timed(bench, "click", test.click))
     menu = bench.get_by_label("Method")
     for method in list(METHODS)[1:]:
         report(method, timed(bench, "change", lambda m=method: menu.select_option(m)))

@@ -36,28 +36,29 @@ def reset_peak():
     return peak_megabytes()
 
 
-def measure(call):
+def measure(call, least_seconds):
+    """A call that is over sooner than `least_seconds` is repeated, and its mean time is given."""
     before = reset_peak() if LINUX else None
-    began = time.perf_counter()
-    result = call()
-    seconds = time.perf_counter() - began
+    began, result, calls = time.perf_counter(), call(), 1
+    while (seconds := time.perf_counter() - began) < least_seconds:
+        result, calls = call(), calls + 1
     if isinstance(result, SelfTimed):
         return result.seconds, None, result.result
-    return seconds, peak_megabytes() - before if LINUX else None, result
+    return seconds / calls, peak_megabytes() - before if LINUX else None, result
 
 
 def serve(connection, library, environment):
     os.environ.update(environment)
     logging.getLogger("lib").setLevel("ERROR")  # progress bars would break up the report
     call = None
-    for job, send_result in iter(connection.recv, None):
+    for job, send_result, least_seconds in iter(connection.recv, None):
         try:
             if job:
                 work, X, settings = job
                 call = LIBRARIES[library](work, X, **settings)
                 connection.send(None)
             else:
-                seconds, megabytes, result = measure(call)
+                seconds, megabytes, result = measure(call, least_seconds)
                 connection.send((seconds, megabytes, result if send_result else None))
                 del result
         except Exception as error:
@@ -73,11 +74,11 @@ class Worker:
         far_end.close()
 
     def prepare(self, work, X, settings):
-        self.ask(((work, X, settings), False))
+        self.ask(((work, X, settings), False, 0))
 
-    def run(self, send_result=False):
+    def run(self, send_result=False, least_seconds=0):
         """Return the seconds, the megabytes and, if wanted, the result of the prepared call."""
-        return self.ask((None, send_result))
+        return self.ask((None, send_result, least_seconds))
 
     def ask(self, request):
         try:
