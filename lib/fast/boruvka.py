@@ -130,20 +130,11 @@ def _join(
 
     ``bound`` then starts with the lightest edge that each is known to have.
     """
-    (_, component, outsider, weight, _, owner, _), (ends, weights) = forest, found
+    (_, component, outsider, weight, _, _, _), (ends, weights) = forest, found
     lightest, parent, count = work[0], work[1], len(bound)
+    _find_lightest(forest, bound, lightest)
     for c in range(count):
-        parent[c], bound[c] = c, np.inf
-    for leaf in range(len(tree.columns)):
-        slots = _known(forest, leaf)
-        while slots:
-            slot, slots = pop(slots)
-            p = leaf * LEAF + slot
-            c = component[p]
-            lightest[c], bound[c] = (
-                p if weight[p] < bound[c] else lightest[c],
-                min(bound[c], weight[p]),
-            )
+        parent[c] = c
     edges = len(tree.order) - count
     for c in range(count):
         p = lightest[c]
@@ -153,32 +144,48 @@ def _join(
             edges += 1
     number, roots = lightest, 0
     for c in range(count):
-        number[c] = roots
-        number[c] = number[parent[c]]
+        number[c] = roots if parent[c] == c else number[parent[c]]  # parents come first
         roots += parent[c] == c
-    sizes, largest = parent, 0
-    for c in range(roots):
-        sizes[c], bound[c] = 0, np.inf
-    for node in range(len(owner) - 1, -1, -1):
-        if is_leaf(tree, node):
-            start = tree.first[node] * LEAF
-            ours = number[component[start]]
-            if owner[node] != -1:
-                store(component, start, ours)
-            else:
-                for p in range(start, start + LEAF):
-                    component[p] = number[component[p]]
-            owner[node] = ours if (load(component, start) == ours) == 2**LEAF - 1 else -1
-            sizes[ours] += 1  # a sample is enough
-            largest = ours if sizes[ours] >= sizes[largest] else largest
-        else:
-            a, b = children(tree, node)
-            owner[node] = owner[a] if owner[a] == owner[b] else -1
-    for leaf in range(len(tree.columns)):
+    largest = _renumber(tree, forest, number, parent[:roots])
+    _find_lightest(forest, bound[:roots], lightest)
+    return roots, largest
+
+
+@inline
+def _find_lightest(forest: Forest, bound: np.ndarray, lightest: np.ndarray) -> None:
+    """For each component, the weight of the lightest edge out that is known, and its point."""
+    component, outsider, weight = forest.component, forest.outsider, forest.weight
+    for c in range(len(bound)):
+        bound[c] = np.inf
+    for leaf in range(len(weight) // LEAF):
         slots = _known(forest, leaf)
         while slots:
             slot, slots = pop(slots)
             p = leaf * LEAF + slot
-            edge = weight[p] if component[outsider[p]] != component[p] else np.inf
-            bound[component[p]] = min(bound[component[p]], edge)
-    return roots, largest
+            c = component[p]
+            edge = weight[p] if component[outsider[p]] != c else np.inf
+            lightest[c], bound[c] = p if edge < bound[c] else lightest[c], min(bound[c], edge)
+
+
+@inline
+def _renumber(tree: KDTree, forest: Forest, number: np.ndarray, sizes: np.ndarray) -> int:
+    """Give points and nodes their new components, and return the one that starts most leaves."""
+    component, owner, largest = forest.component, forest.owner, 0
+    for c in range(len(sizes)):
+        sizes[c] = 0
+    for node in range(len(owner) - 1, -1, -1):
+        if not is_leaf(tree, node):
+            a, b = children(tree, node)
+            owner[node] = owner[a] if owner[a] == owner[b] else -1
+            continue
+        start = tree.first[node] * LEAF
+        ours = number[component[start]]
+        if owner[node] != -1:
+            store(component, start, ours)
+        else:
+            for p in range(start, start + LEAF):
+                component[p] = number[component[p]]
+        owner[node] = ours if (load(component, start) == ours) == 2**LEAF - 1 else -1
+        sizes[ours] += 1
+        largest = ours if sizes[ours] >= sizes[largest] else largest
+    return largest

@@ -85,10 +85,11 @@ def prefetch(typing: Any, array: Any, start: Any) -> Any:
 @instruction
 def copies(typing: Any, number: Any) -> Any:
     """One number in every lane."""
-    kind = _LanesOf(number)
-    return kind(number), lambda context, builder, _, args: _as_lanes(
-        context, builder, args[0], number, kind
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _as_lanes(context, builder, args[0], number, signature.return_type)
+
+    return _LanesOf(number)(number), generate
 
 
 @instruction

@@ -1,4 +1,4 @@
-"""Figures and explorers. Each figure function takes the Axes to draw on."""
+"""Each figure function takes the Axes to draw on, which `panels` gives."""
 
 from lib.frontend.colours import INK, MUTED, PALETTE, colour, matched
 from lib.show.captions import caption
