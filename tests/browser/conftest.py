@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -8,18 +9,29 @@ from tests.browser import driver
 expect.set_options(timeout=30_000)
 # Few pages here live long enough to repay V8's best compilers, which take a third of the time.
 QUICK_COMPILERS = "--js-flags=--no-turbofan --no-wasm-tier-up --no-wasm-dynamic-tiering"
+# Each window would load these pages for its address bar, at half the cost of one of the book's.
+UNSEEN_FEATURES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 
 
 def lacking(message):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
 
 
-# Playwright keeps an event loop running in this thread, which other tests must not inherit.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def chromium_flags():
     if not driver.find_chromium():
         lacking("No Chromium found. Install it, or set CHROMIUM to a Chrome's path.")
-    with driver.chromium(QUICK_COMPILERS) as instance:
+    # Chromium heeds only the last list of disabled features, so ours must repeat Playwright's.
+    with driver.chromium() as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    disabled = re.findall(r"--disable-features=\S+", command)[-1]
+    return QUICK_COMPILERS, f"{disabled},{UNSEEN_FEATURES}"
+
+
+# Playwright keeps an event loop running in this thread, which other tests must not inherit.
+@pytest.fixture(scope="module")
+def browser(chromium_flags):
+    with driver.chromium(*chromium_flags) as instance:
         yield instance
 
 
