@@ -13,7 +13,8 @@ from lib.data.checks import allowing, widened
 from lib.data.distances import space_of
 from lib.data.parameters import whole_number
 from lib.data.spaces.points import FLAT_METRICS, SPHERE_METRICS, Points
-from lib.engine.dbscan import checked_parameters, search_of
+from lib.engine.dbscan import checked_parameters
+from lib.engine.paths import path_for
 from lib.engine.scan import joined
 
 if TYPE_CHECKING:
@@ -170,7 +171,8 @@ def _concatenate(pieces: tuple[Part, ...]) -> Part:
 
 
 def _search(part: Part, metric: str, eps: float) -> Any:
-    return search_of(Points(part.points, metric), eps)
+    space = Points(part.points, metric)
+    return path_for(len(space), space).search(space, eps)
 
 
 def _find_cores(part: Part, metric: str, eps: float, enough: float) -> tuple:

@@ -57,15 +57,18 @@ def _merger(points: np.ndarray, name: str, metric: Metric) -> Callable[..., Merg
     return rounds.merge_points if metric == "euclidean" or name == "complete" else None
 
 
-def search(space: Space, eps: float) -> Scan | Search:
+def search(
+    space: Space, eps: float, enough: float = np.inf, weights: np.ndarray | None = None
+) -> Scan | Search:
     """In many dimensions list the neighbours by products, if they fit in O(n) memory."""
     points, norm, to_length, to_distance = _coordinates(space)
-    n, room = len(points), max(2**21, KEPT * len(points))
-    radius = min(float(to_length(widened(widened(eps)))), 1e150)  # `Scan` has the last word
-    by_products = norm == "euclidean" and probe.products_list_pairs(points, radius, room)
-    listed = by_products and pairs.within(
-        sketch_of(plain_points(points), pairs.HELD), radius**2, room
-    )
+    n, room, listed = len(points), max(2**21, KEPT * len(points)), None
+    # `Scan` has the last word on the pairs between these two.
+    sure, radius = (min(float(to_length(e)), 1e150) for e in (eps, widened(widened(eps))))
+    if norm == "euclidean" and (held := probe.head_for_pairs(points, radius, enough, room)):
+        weights = np.ones(n) if weights is None else weights.astype(float)
+        known = pairs.Known.at_first(sure**2, widened(enough), weights)
+        listed = pairs.within(sketch_of(plain_points(points), held), radius**2, known, room)
     if not listed:
         return search_on_demand(space, eps)
     p, q, lengths = listed

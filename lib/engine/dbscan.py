@@ -13,7 +13,6 @@ from lib.data.spaces.space import Metric, Space
 from lib.data.times import in_seconds
 from lib.density.knee import knee
 from lib.engine.paths import path_for
-from lib.engine.scan import Scan
 
 
 class DBSCANResult(NamedTuple):
@@ -71,24 +70,20 @@ def _of_rows(
 ) -> tuple[np.ndarray, np.ndarray]:
     spare, original = space.spare_copies()
     if not len(spare):
-        return _three_steps(search_of(space, eps), enough, weights, border)
+        return _three_steps(space, eps, enough, weights, border)
     # One row stands for all its copies, with their weight.
     kept, place = np.delete(np.arange(len(space)), spare), np.empty(len(space), int)
     place[kept] = np.arange(len(kept))
     place[spare] = place[original]
-    search = search_of(space.take(kept), eps)
-    core, leaders = _three_steps(search, enough, np.bincount(place, weights), border)
+    core, leaders = _three_steps(space.take(kept), eps, enough, np.bincount(place, weights), border)
     return core[place], np.where(leaders < 0, -1, kept[leaders])[place]
 
 
-def search_of(space: Space, eps: float) -> Scan:
-    return path_for(len(space), space).search(space, eps)
-
-
 def _three_steps(
-    search: Scan, enough: float, weights: np.ndarray | None, border: str
+    space: Space, eps: float, enough: float, weights: np.ndarray | None, border: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which rows are core, and the leader of each row's cluster: the lowest of its core rows."""
+    search = path_for(len(space), space).search(space, eps, enough, weights)
     core = search.cores(enough, weights)
     leaders = search.leaders(core)
     return core, leaders if border == "none" else search.attach(leaders, border)

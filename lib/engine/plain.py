@@ -20,7 +20,14 @@ from lib.progress import progress
 
 MATRIX_ROWS = 1024  # up to here, one call for all the distances beats one call a row
 FAR = 1e300  # beyond every finite distance
-search = search_on_demand = Scan.of  # on other paths, the first may list every pair at once
+search_on_demand = Scan.of  # measures nothing until it is asked
+
+
+def search(
+    space: Space, eps: float, enough: float = np.inf, weights: np.ndarray | None = None
+) -> Scan:
+    """For DBSCAN's three steps. If told what makes a row core, it need serve for nothing else."""
+    return Scan.of(space, eps)
 
 
 def merges(space: Space, method: str) -> tuple[np.ndarray, ...]:

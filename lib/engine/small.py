@@ -58,7 +58,7 @@ def splits(space: Space) -> np.ndarray:
     return found[:, ::-1]
 
 
-def search(space: Space, eps: float) -> Scan:
+def search(space: Space, eps: float, *what_makes_core: Any) -> Scan:
     if not _is_measured_here(space) or not (embedding := space.euclidean()):
         return plain.search(quickened(space), eps)
     (points, to_length, to_distance), n = embedding, len(space)

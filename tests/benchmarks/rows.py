@@ -88,7 +88,7 @@ class Row:
             eps = np.sqrt(2 * chi2.ppf(neighbours / blob_size, self.d))
         else:
             by_shape = {"lattice": 1.5, "growing gaps": self.n + 0.5, "earthquakes": 200}
-            by_shape |= {"embeddings": 0.2, "tf-idf": 0.3}
+            by_shape |= {"embeddings": 0.5 if self.work == "dbscan wide" else 0.2, "tf-idf": 0.3}
             eps = by_shape.get(self.shape, 0.05)
         return {"metric": metric, "eps": float(eps), "min_samples": min_samples}
 
@@ -128,6 +128,7 @@ def embeddings():
     for work, target in ("single", 4), ("ward", 4), ("average", 3):
         yield row(work, 23_700, target, PRODUCT)
     yield row("dbscan", 23_700, 4, SKLEARN, INTELEX)
+    yield row("dbscan wide", 23_700, None, SKLEARN, INTELEX)
     yield row("optics", 23_700, 10, "R")
     yield row("optics", 3_000, None, "R", SKLEARN)
     yield row("complete", 10_000, None, PRODUCT)

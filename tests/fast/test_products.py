@@ -48,7 +48,7 @@ def by_products(monkeypatch):
     monkeypatch.setattr(paths, "COMPILED_ABOVE", 0)
     monkeypatch.setattr(axes, "FEWEST", D)
     monkeypatch.setattr(probe, "products_find_nearest", lambda points: True)
-    monkeypatch.setattr(probe, "products_list_pairs", lambda *job: True)
+    monkeypatch.setattr(probe, "head_for_pairs", lambda *job: 0.65)
 
 
 def points(shape, n=600):
@@ -94,10 +94,28 @@ def test_optics_ends_when_every_hop_is_the_least_bit_too_long(by_products):
         check_walk(space_of(np.eye(60), "euclidean"), 5, limit + steps * np.spacing(limit))
 
 
-def test_the_listing_gives_up_when_its_room_is_full():
-    drawn = sketch.sketch_of(sketch.plain_points(points("flat")))
-    assert len(pairs.within(drawn, np.inf, room=600 * 599 // 2)[0]) == 600 * 599 // 2
-    assert pairs.within(drawn, np.inf, room=600 * 599 // 2 - 1) is None
+@every_shape
+@pytest.mark.parametrize("share", [0.03, 0.2, 0.6])
+def test_dbscan_loses_nothing_with_the_pairs_that_it_skips(shape, share, by_products, monkeypatch):
+    X, random = points(shape, 1100), np.random.default_rng(0)
+    eps = np.quantile((gaps := cdist(X[:200], X))[gaps > 0], share, method="lower")
+    weights = random.choice([0, 0.1, 1, 3], len(X)) if share == 0.2 else None
+    job = X, eps, int(600 * share), None, "nearest", weights
+    ours = dbscan(*job)
+    monkeypatch.setattr(paths, "_if_it_can_run", lambda path: None)
+    due = dbscan(*job)
+    assert np.array_equal(ours.core_sample_indices, due.core_sample_indices)
+    assert np.array_equal(ours.labels, due.labels) and len(due.core_sample_indices) > 0
+
+
+def test_the_listing_is_short_or_gives_up_when_its_room_is_full():
+    drawn, every = sketch.sketch_of(sketch.plain_points(points("flat"))), 600 * 599 // 2
+
+    def listed(enough, room):
+        return pairs.within(drawn, np.inf, pairs.Known.at_first(np.inf, enough, np.ones(600)), room)
+
+    assert len(listed(np.inf, every)[0]) == every and listed(np.inf, every - 1) is None
+    assert len(listed(5.0, every)[0]) < 7 * 600
 
 
 @pytest.mark.parametrize(
@@ -139,9 +157,10 @@ def test_the_probe_minds_the_shape_and_not_only_the_dimension(embeddings):
     random = np.random.default_rng(0)
     sheet = random.uniform(size=(40_000, 2)) @ random.normal(size=(2, 50))
     assert probe.products_find_nearest(embeddings) and not probe.products_find_nearest(sheet)
-    assert probe.products_list_pairs(embeddings, 0.7, room=10**6)
-    assert not probe.products_list_pairs(embeddings, 2, room=10**6)
-    assert not probe.products_list_pairs(sheet, 0.1, room=10**6)
+    near, wide = (probe.head_for_pairs(embeddings, radius, 5, room=10**6) for radius in (0.7, 2))
+    assert 0.5 < near < wide == 1
+    assert not probe.head_for_pairs(embeddings, 2, 1000, room=10**6)
+    assert not probe.head_for_pairs(sheet, 0.1, 5, room=10**6)
 
 
 JOBS = {

@@ -13,11 +13,13 @@ from lib.fast import kdtree
 THINNING = 8  # the sample has one row in so many
 TRIED = 16
 EVEN = 10  # measuring all pairs on so many axes, one by one, takes as long as their product
+LEEWAY = 0.35  # how far a head must outspan a radius, for few far pairs to look near in it
 
 
 class Trial(NamedTuple):
     opened: float  # the share of the leaves that a search must open
     met: float  # the share of the points that are within its radius
+    span: float  # the squared radius, as a share of the mean squared distance
 
 
 def products_find_nearest(points: np.ndarray) -> bool:
@@ -25,13 +27,17 @@ def products_find_nearest(points: np.ndarray) -> bool:
     return d > EVEN and _trial(points).opened * d > EVEN
 
 
-def products_list_pairs(points: np.ndarray, radius: float, room: int) -> bool:
-    """Each axis costs a product about an eighth of what it costs a leaf that is opened."""
+def head_for_pairs(points: np.ndarray, radius: float, enough: float, room: int) -> float | None:
+    """The share of the variance that a sketch's head should hold, or None if the tree is better.
+
+    Each axis costs a product about an eighth of what it costs a leaf that is opened.
+    """
     n, d = points.shape
     if d <= EVEN:
-        return False
-    opened, met = _trial(points, radius)
-    return opened * d > EVEN + d / 8 and met * n * n / 2 < room
+        return None
+    opened, met, span = _trial(points, radius)
+    is_better = opened * d > EVEN + d / 8 and min(met * n / 2, enough) * n < room
+    return min(span + LEEWAY, 1) if is_better else None
 
 
 def _trial(points: np.ndarray, radius: float | None = None) -> Trial:
@@ -39,7 +45,7 @@ def _trial(points: np.ndarray, radius: float | None = None) -> Trial:
     n, random = len(points), np.random.default_rng(0)
     rows = random.choice(n, min(n, max(n // THINNING, 1024)), replace=False)
     sample = points[rows]
-    tree, opened, met = kdtree.build(sample), 0, 0
+    tree, opened, met, span = kdtree.build(sample), 0, 0, 0.0
     lower, upper = tree.lower[tree.leaf_node], tree.upper[tree.leaf_node]
     for x in sample[:TRIED]:
         lengths = _squares(sample - x)
@@ -47,7 +53,8 @@ def _trial(points: np.ndarray, radius: float | None = None) -> Trial:
         reach = np.partition(lengths, rank)[rank] if radius is None else min(radius, 1e150) ** 2
         opened += int(np.sum(_squares(np.clip(x, lower, upper) - x) <= reach))
         met += int(np.sum(lengths <= reach)) - 1
-    return Trial(opened / (TRIED * len(lower)), met / (TRIED * len(sample)))
+        span += 1 if reach >= (mean := lengths.mean()) else reach / mean
+    return Trial(opened / (TRIED * len(lower)), met / (TRIED * len(sample)), span / TRIED)
 
 
 def _squares(gaps: np.ndarray) -> np.ndarray:
