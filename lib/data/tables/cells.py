@@ -33,7 +33,7 @@ class Cells:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Cells":
-        """The cells of tidy texts, which have no NUL."""
+        """The cells of texts that have no NUL."""
         return cls("\0".join([*texts, ""]).encode(errors="surrogatepass").replace(b"\0", END))
 
     @classmethod

@@ -25,11 +25,12 @@ def by_python(text, separator):
 
 
 @pytest.mark.parametrize("separator", ",§")
-def test_random_text_is_split_as_the_csv_module_splits_it(separator, monkeypatch):
+def test_blocks_and_batches_leave_no_trace(separator, monkeypatch):
     rng, n_faults = random.Random(0), 0
     pieces = ['"', '""', separator, f'{separator}"', f'"{separator}', "\n", "\r", "\r\n", "a", "é"]
     for _ in range(400):
         monkeypatch.setattr(splitting, "BLOCK", rng.choice([1, 5, 100]))
+        monkeypatch.setattr(splitting, "BATCH", rng.choice([1, 3, 100]))
         text = "".join(rng.choices(pieces, k=rng.randrange(16)))
         split = Split(text.encode(), separator)
         rows = [split.cells.untidied(*span) for span in pairwise(split.firsts)]
@@ -54,9 +55,9 @@ def test_a_cell_of_many_lines_is_read_and_saved_across_blocks(monkeypatch):
 
 
 def test_a_cell_has_a_limit_in_characters():
-    longest = "é" * splitting.LONGEST
+    longest = "é" * csv.field_size_limit()
     assert values(read(f"n,x / a,1 / {longest},2"))["n"][1] == longest
-    with pytest.raises(ValueError, match=r"Row 3 .* more than 131,072 characters"):
+    with pytest.raises(ValueError, match=r"Row 3 .* \(131072\)"):
         read(f"n,x / a,1 / {longest}e,2")
 
 
