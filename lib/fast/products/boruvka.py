@@ -28,7 +28,8 @@ def spanning_tree(sketch: Sketch, lists: Lists) -> tuple[np.ndarray, np.ndarray]
         return rows, *found[:2]
 
     while edges < n - 1:
-        count, lightest, best = _lightest(p, q, weight, component)
+        lightest, best = np.full(n, np.inf), np.full(n, -1)
+        count = _lightest((p, q, weight), component, lightest, best)
         p, q, weight = p[:count], q[:count], weight[:count]
         in_doubt = floor < lightest[component]
         best[component[in_doubt]] = -1
@@ -46,11 +47,9 @@ def spanning_tree(sketch: Sketch, lists: Lists) -> tuple[np.ndarray, np.ndarray]
 
 
 @kernel
-def _lightest(
-    p: np.ndarray, q: np.ndarray, weight: np.ndarray, component: np.ndarray
-) -> tuple[int, np.ndarray, np.ndarray]:
-    """Move the edges between components to the front. Give their count, and each one's lightest."""
-    count, lightest, best = 0, np.full(len(component), np.inf), np.full(len(component), -1)
+def _lightest(known: tuple, component: np.ndarray, lightest: np.ndarray, best: np.ndarray) -> int:
+    """Find each component's lightest edge. Move those between two to the front, and count them."""
+    (p, q, weight), count = known, 0
     for at in range(len(p)):
         ends = component[p[at]], component[q[at]]
         if ends[0] != ends[1]:
@@ -59,7 +58,7 @@ def _lightest(
                 if weight[count] < lightest[end]:
                     lightest[end], best[end] = weight[count], count
             count += 1
-    return count, lightest, best
+    return count
 
 
 @kernel
