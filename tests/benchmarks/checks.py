@@ -18,7 +18,7 @@ def measure(browser, server, chapter):
     """Print a line for each exercise, and give the first check's time and those of the others."""
     first, later = None, []
     with browser.new_page() as page:
-        page.goto(server.home + driver.built(chapter.name).relative_to(driver.SITE).as_posix())
+        page.goto(driver.address(server.home, driver.built(chapter.name)))
         driver.wait_until_ready(page)
         for section, form in answers.exercises_on(page):
             box, solution = section.locator("form"), answers.printed_solution(section)

@@ -52,9 +52,7 @@ if __name__ == "__main__":
     ):
         for name in sys.argv[1:] or PAGES:
             with driver.watched_page(browser, server.home) as page:
-                page.goto(
-                    server.home + driver.built(PAGES[name]).relative_to(driver.SITE).as_posix()
-                )
+                page.goto(driver.address(server.home, driver.built(PAGES[name])))
                 driver.wait_until_ready(page)
                 on_site = time_drag(page)
             page = lab.open([f"from lib import playground; playground({name!r})"])

@@ -67,7 +67,7 @@ if __name__ == "__main__":
         if "site" in wanted:
             with driver.served(driver.SITE) as server:
                 page = driver.watched_page(browser, server.home)
-                page.goto(server.home + driver.built("16").relative_to(driver.SITE).as_posix())
+                page.goto(driver.address(server.home, driver.built("16")))
                 with page.expect_file_chooser():
                     page.locator(".workbench input[type=file]").click()
                 settled(bench := page.locator(".workbench"))
