@@ -105,7 +105,7 @@ def targets():
     for work in ("average", "complete"):
         for d, target in [(2, 20), (10, 8), (50, 2)]:
             yield row(work, 20_000, d, target, FASTCLUSTER)
-    yield row("single", 100_000, 2, 1, MST)
+    yield row("single", 100_000, 2, 1.5, MST)
     yield row("single", 20_000, 10, 2, MST, FASTCLUSTER, shape="one blob")
     yield row("single", 20_000, 50, 3, FASTCLUSTER)
     for work, d, target in [("sparse", 2, 2), ("sparse", 3, 3), ("dense", 2, 2), ("dense", 3, 2)]:
@@ -145,7 +145,7 @@ def kinds():
         for work, peer in peers.items():
             yield Row("kinds", work, n, 0, (peer,), "tf-idf", metric="cosine")
     yield Row("kinds", "hdbscan", 23_700, 0, (), "tf-idf", metric="cosine")
-    yield Row("kinds", "read csv", 500_000, 10, ("pandas",), "numbers")  # 50 MB
+    yield Row("kinds", "read csv", 500_000, 10, ("pandas",), "numbers", 0.33)  # 50 MB
     yield Row("kinds", "save xlsx", 5_000, 10, ("pandas",), "mixed")
 
 
@@ -167,9 +167,9 @@ def sweeps():
 def others():
     for work in ("weighted", "centroid", "median"):
         yield Row("other", work, 5_000, 2, (FASTCLUSTER,))
-    for work in ("average", "single"):
+    for work, target in ("average", 2.5), ("single", 1):
         for metric in ("cityblock", "cosine", "precomputed"):
-            yield Row("other", work, 5_000, 5, (FASTCLUSTER,), metric=metric)
+            yield Row("other", work, 5_000, 5, (FASTCLUSTER,), target=target, metric=metric)
     yield Row("other", "dbscan sparse", 50_000, 2, (SKLEARN,), metric="cityblock")
 
 
