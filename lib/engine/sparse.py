@@ -27,7 +27,7 @@ class CompiledRows(SparseRows):
         )
         squares = np.r_[self._sizes, np.full(-len(self) % WIDTH, np.nan)]
         least_chord = SAME_DIRECTION if self.metric == "cosine" else -1.0
-        return sparse.Rows(by_row, by_column, squares, CANCELLED, least_chord)
+        return sparse.Rows(by_row, by_column, squares, self._kinds, CANCELLED, least_chord)
 
 
 def quickened(space: Space) -> Space:

@@ -1,1 +1,1 @@
-"""Numba kernels for large inputs: arrays in, arrays out. `lib.engine.compiled` calls them."""
+"""Kernels that Numba compiles. The paths in `lib.engine` call them."""

@@ -1,8 +1,8 @@
 """*Lanes* are 32 numbers that a kernel handles as one value, in the processor's vector registers.
 
 On floats, arithmetic, ``min``, ``max``, ``abs`` and ``np.sqrt`` work lane by lane. A plain number
-stands for 32 copies of itself. A comparison gives a *set of slots*: an integer with a bit a lane.
-Loops would say the same, but they go through memory, branch at every slot and are slow to compile.
+stands for 32 copies of itself. ``<``, ``<=`` and ``==`` give a *set of slots*: an integer with a
+bit for each lane. Loops would say the same, but they go through memory and are slow to compile.
 """
 
 import operator

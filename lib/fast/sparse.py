@@ -20,6 +20,7 @@ class Rows(NamedTuple):
     by_row: Compressed
     by_column: Compressed
     squares: np.ndarray  # each row's squared norm, padded with NaN to whole lanes
+    kinds: np.ndarray  # a number for each row, which only its copies share
     cancelled: float  # a length below this share of two squares has lost digits
     least_chord: float  # under the cosine, the longest that counts as none; otherwise -1
 
@@ -53,7 +54,8 @@ def measure_row(rows: Rows, p: int, out: np.ndarray) -> None:
         store(out, start, lengths)
         while near:
             slot, near = pop(near)
-            out[start + slot] = _by_differences(own, p, start + slot)
+            q = start + slot
+            out[q] = 0.0 if rows.kinds[q] == rows.kinds[p] else _by_differences(own, p, q)
         apart = np.sqrt(load(out, start))
         if rows.least_chord >= 0:
             apart = where(apart <= rows.least_chord, 0.0, apart * apart * 0.5)

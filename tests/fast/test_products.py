@@ -157,9 +157,10 @@ def test_the_probe_minds_the_shape_and_not_only_the_dimension(embeddings):
     random = np.random.default_rng(0)
     sheet = random.uniform(size=(40_000, 2)) @ random.normal(size=(2, 50))
     assert probe.products_find_nearest(embeddings) and not probe.products_find_nearest(sheet)
-    near, wide = (probe.head_for_pairs(embeddings, radius, 5, room=10**6) for radius in (0.7, 2))
+    near, wide = (probe.head_for_pairs(embeddings, radius, 5, room=10**6) for radius in (0.7, 1.2))
     assert 0.5 < near < wide == 1
-    assert not probe.head_for_pairs(embeddings, 2, 1000, room=10**6)
+    assert not probe.head_for_pairs(embeddings, 1.2, 1000, room=10**4)
+    assert not probe.head_for_pairs(embeddings, 2, 5, room=10**6)  # the tree is done at once
     assert not probe.head_for_pairs(sheet, 0.1, 5, room=10**6)
 
 

@@ -14,6 +14,7 @@ THINNING = 8  # the sample has one row in so many
 TRIED = 16
 EVEN = 10  # measuring all pairs on so many axes, one by one, takes as long as their product
 LEEWAY = 0.35  # how far a head must outspan a radius, for few far pairs to look near in it
+CROWDED = 0.1  # if this share of what a search opens is in reach, DBSCAN's sweeps soon stop
 
 
 class Trial(NamedTuple):
@@ -36,8 +37,9 @@ def head_for_pairs(points: np.ndarray, radius: float, enough: float, room: int) 
     if d <= EVEN:
         return None
     opened, met, span = _trial(points, radius)
-    is_better = opened * d > EVEN + d / 8 and min(met * n / 2, enough) * n < room
-    return min(span + LEEWAY, 1) if is_better else None
+    is_better = opened * d > EVEN + d / 8 and met < CROWDED * opened
+    fits = min(met * n / 2, enough) * n < room
+    return min(span + LEEWAY, 1) if is_better and fits else None
 
 
 def _trial(points: np.ndarray, radius: float | None = None) -> Trial:
