@@ -29,7 +29,8 @@ def make_preface(book: nodes.document) -> None:
     front.insert(1, latex(r"\chapter{Preface}"))
     for section in [child for child in front if isinstance(child, nodes.section)]:
         title, *body = section.children
-        section.replace_self(nodes.container("", nodes.rubric(text=title.astext()), *body))
+        anchor, heading = nodes.target(ids=section["ids"]), nodes.rubric(text=title.astext())
+        section.replace_self(nodes.container("", anchor, heading, *body))
 
 
 def add_parts(book: nodes.document, contents: nodes.Element) -> None:
