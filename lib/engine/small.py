@@ -3,7 +3,7 @@
 So nobody can tell when a process changes over. What is not defined here is plain.py's own.
 """
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -86,7 +86,7 @@ def core_distances(space: Space, min_samples: int) -> np.ndarray:
 def prim(
     space: Space, leaving: np.ndarray, arriving: np.ndarray, limit: float
 ) -> tuple[np.ndarray, ...]:
-    n, space = len(space), quickened(space)
+    n = len(space)
     if not isinstance(space, Distances | CompiledRows) and (n > plain.MATRIX_ROWS or space.pairs()):
         return plain.prim(space, leaving, arriving, limit)
     rows, waiting, floor = np.arange(n), np.full(n, np.nextafter(limit, np.inf)), arriving.copy()
@@ -99,8 +99,13 @@ def prim(
     return order, cost, source
 
 
-spanning_tree = partial(plain.spanning_tree, core_distances=core_distances, prim=prim)
-optics = partial(plain.optics, core_distances=core_distances, prim=prim)
+# Quickened here, so that the two stages share the kernel's arrays.
+def spanning_tree(space: Space, min_samples: int) -> tuple[np.ndarray, ...]:
+    return plain.spanning_tree(quickened(space), min_samples, core_distances, prim)
+
+
+def optics(space: Space, min_samples: int, max_eps: float = np.inf) -> tuple[np.ndarray, ...]:
+    return plain.optics(quickened(space), min_samples, max_eps, core_distances, prim)
 
 
 def condense(
