@@ -83,7 +83,8 @@ def _fill_heaps(
     start: int, stop: int, tree: KDTree, norm: int, k: int, lengths: np.ndarray, kept: np.ndarray
 ) -> None:
     """Keep each point's k nearest in a heap, whose top bounds the rest of its search."""
-    stack, radius = np.empty(MAX_DEPTH, np.int64), np.empty(LEAF, np.float64)
+    stack = np.empty(MAX_DEPTH, np.int64)
+    radius, out = np.empty(LEAF, np.float64), np.empty(LEAF, np.float64)
     heaps, who = np.empty((LEAF, k), np.float64), np.empty((LEAF, k), np.int32)
     home, at_home = np.empty((k, LEAF), np.float64), np.empty((k, LEAF), np.int32)
     for leaf in range(start, stop):
@@ -107,11 +108,11 @@ def _fill_heaps(
                 slot, asking = pop(asking)
                 found = point_to_leaf(tree, norm, leaf * LEAF + slot, b)
                 nearer = found < radius[slot]
-                store(home, 0, found)
+                store(out, 0, found)
                 while nearer:
                     other, nearer = pop(nearer)
-                    if home[0, other] < heaps[slot, 0]:
-                        replace_top(heaps, who, slot, home[0, other], b * LEAF + other)
+                    if out[other] < heaps[slot, 0]:
+                        replace_top(heaps, who, slot, out[other], b * LEAF + other)
                 radius[slot] = heaps[slot, 0]
         for slot in range(leaf_size(tree, leaf)):
             for j in range(kept.shape[1]):

@@ -50,11 +50,8 @@ def list_pairs(columns: np.ndarray, limit: float, row: np.ndarray, found: tuple)
             near = load(row, start) <= limit
             while near:
                 slot, near = pop(near)
-                first[count], second[count], apart[count] = (
-                    p,
-                    p + 1 + start + slot,
-                    row[start + slot],
-                )
+                first[count], second[count] = p, p + 1 + start + slot
+                apart[count] = row[start + slot]
                 count += 1
     return count
 
